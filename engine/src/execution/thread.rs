@@ -167,6 +167,11 @@ impl Execution {
         self.ready.push_back(id);
     }
 
+    /// Before its first step: has it begin with the state and the data of a visit that another execution made.
+    pub(crate) fn skip_to(&mut self, Visit { state, input, variables, .. }: Visit) {
+        self.threads[ThreadId::ROOT].visit = Visit { variables, ..Visit::first(state, input) };
+    }
+
     /// The states that have been entered and not left, containers too.
     pub fn open_visits(&self) -> impl Iterator<Item = &Visit> {
         let is_open = |thread: &&Thread| !matches!(thread.phase, Phase::Entering | Phase::Halted { .. });

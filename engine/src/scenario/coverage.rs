@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use crate::definition::{Setting, State, StateId, StateKind};
-use crate::execution::{Ending, Execution, Machine, Route};
+use crate::execution::{Attempt, Ending, Execution, Machine, Route};
 use crate::simulator::Simulator;
 
 /// The coverage of one machine. It reads [`Execution::attempts`], so runs need to be recorded for inspection.
@@ -21,7 +21,7 @@ pub struct Coverage {
 }
 
 /// A part of a state that can be covered. Indexes count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(tag = "kind", content = "index", rename_all = "lowercase")]
 pub enum Subject {
@@ -62,6 +62,20 @@ pub struct CoverageSummary {
     pub gaps: Vec<Gap>,
 }
 
+impl Subject {
+    /// What an attempt covers.
+    pub(crate) fn all_of(attempt: &Attempt) -> impl Iterator<Item = (StateId, Subject)> {
+        let way_out = match attempt.ending.as_ref().map(|(_, ending)| ending) {
+            Some(Ending::Left(Route::Rule(index))) => Some(Subject::Rule(*index)),
+            Some(Ending::Left(Route::Default)) => Some(Subject::Default),
+            Some(Ending::Left(Route::Catcher(index))) => Some(Subject::Catcher(*index)),
+            Some(Ending::Retried { retrier, .. }) => Some(Subject::Retrier(*retrier)),
+            _ => None,
+        };
+        way_out.into_iter().chain([Subject::State]).map(|subject| (attempt.visit.state, subject))
+    }
+}
+
 impl Coverage {
     pub fn new(machine: &Rc<Machine>) -> Coverage {
         let states = &machine.program.states;
@@ -76,30 +90,22 @@ impl Coverage {
 
     /// As [`add`](Self::add). An execution of another definition adds nothing.
     pub fn add_execution(&mut self, execution: &Execution) -> usize {
-        if !Rc::ptr_eq(execution.machine(), &self.machine) && execution.machine().definition != self.machine.definition
-        {
-            return 0;
-        }
         let mut added = 0;
-        for attempt in execution.attempts() {
-            let state = attempt.visit.state;
-            let way_out = match attempt.ending.as_ref().map(|(_, ending)| ending) {
-                Some(Ending::Left(Route::Next)) => {
-                    self.passed[state as usize] = true;
-                    None
-                }
-                Some(Ending::Left(Route::Rule(index))) => Some(Subject::Rule(*index)),
-                Some(Ending::Left(Route::Default)) => Some(Subject::Default),
-                Some(Ending::Left(Route::Catcher(index))) => Some(Subject::Catcher(*index)),
-                Some(Ending::Retried { retrier, .. }) => Some(Subject::Retrier(*retrier)),
-                _ => None,
-            };
-            for subject in way_out.into_iter().chain([Subject::State]) {
-                let is_covered = self.subjects.get_mut(&(state, subject));
+        for attempt in self.attempts_of(execution) {
+            self.passed[attempt.visit.state as usize] |= matches!(attempt.ending, Some((_, Ending::Left(Route::Next))));
+            for subject in Subject::all_of(attempt) {
+                let is_covered = self.subjects.get_mut(&subject);
                 added += usize::from(is_covered.is_some_and(|is_covered| !std::mem::replace(is_covered, true)));
             }
         }
         added
+    }
+
+    /// Those that count: none, if the execution is of another definition.
+    pub(crate) fn attempts_of<'a>(&self, execution: &'a Execution) -> &'a [Attempt] {
+        let machine = execution.machine();
+        let is_same = Rc::ptr_eq(machine, &self.machine) || machine.definition == self.machine.definition;
+        if is_same { execution.attempts() } else { &[] }
     }
 
     /// In the order of the definition.

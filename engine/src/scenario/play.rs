@@ -50,6 +50,14 @@ impl Playback {
         self.steps.push_back(step);
     }
 
+    /// Takes a step at once, when no other is left, for a task that is known and so need not be looked for.
+    pub(crate) fn take_for(&mut self, task: TaskRef, step: &Step) {
+        self.steps_taken += 1;
+        if let Err(problem) = self.act_on_task(task, &step.action) {
+            self.differences.push(Difference::problem(step.to_string(), problem));
+        }
+    }
+
     pub fn passed(&self) -> bool {
         self.differences.is_empty()
     }
@@ -121,9 +129,10 @@ impl Playback {
 
     fn act_on_task(&mut self, task: TaskRef, action: &Action) -> Result<(), String> {
         let simulator = &mut self.simulator;
-        // Only an activity that is still queued takes a poll.
-        let worker = if let Action::Poll { worker, .. } = action { worker.clone() } else { None };
-        simulator.reply(task, Reply::Poll { worker }).ok();
+        if simulator.pending_task(task).is_some_and(|pending| pending.task.stage == TaskStage::Queued) {
+            let worker = if let Action::Poll { worker, .. } = action { worker.clone() } else { None };
+            simulator.reply(task, Reply::Poll { worker }).ok();
+        }
         let reply = match action {
             Action::Deliver { outcome: Ok(result), .. } => Reply::Succeed(result.clone()),
             Action::Deliver { outcome: Err(failure), .. } => Reply::Fail(failure.clone()),

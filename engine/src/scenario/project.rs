@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::Step;
 use crate::definition::{MachineType, nearest_name};
 use crate::execution::{Account, Error, Objects, Pins, Status};
@@ -114,10 +116,17 @@ pub struct Pattern {
 impl Project {
     /// A name that is taken gets a number.
     pub fn add_scenarios(&mut self, scenarios: Vec<Scenario>) {
+        // For each name that is taken, the next number to try after it.
+        let mut taken: FxHashMap<_, usize> = self.scenarios.iter().map(|known| (known.name.clone(), 2)).collect();
         for mut scenario in scenarios {
-            let numbered = (2..).map(|number| format!("{} {number}", scenario.name));
-            let is_free = |name: &String| self.scenarios.iter().all(|known| known.name != *name);
-            scenario.name = std::iter::once(scenario.name.clone()).chain(numbered).find(is_free).unwrap_or_default();
+            let wanted = scenario.name.clone();
+            while taken.contains_key(&scenario.name)
+                && let Some(number) = taken.get_mut(&wanted)
+            {
+                scenario.name = format!("{wanted} {number}");
+                *number += 1;
+            }
+            taken.insert(scenario.name.clone(), 2);
             self.scenarios.push(scenario);
         }
     }

@@ -35,7 +35,7 @@ pub use replay::Replay;
 pub use requests::{StartOptions, parse_output};
 pub use timeline::Timeline;
 
-use crate::execution::{Account, Execution, Key, Machine, Objects, Recording, TaskId};
+use crate::execution::{Account, Execution, Key, Machine, Objects, Recording, TaskId, Visit};
 use crate::value::Text;
 use crate::value::time::Millis;
 
@@ -243,6 +243,13 @@ impl Simulator {
     /// What did not fit when it was restored.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Has an execution that has just been started begin where and when another made this visit. No command says so,
+    /// so the simulator is then of no use for a save.
+    pub(crate) fn skip_to(&mut self, id: ExecutionId, visit: &Visit) {
+        self.now = visit.entered_at;
+        self.act(id, |execution| execution.skip_to(visit.clone()));
     }
 
     fn run(&self, id: ExecutionId) -> Option<&Run> {
