@@ -139,22 +139,17 @@ impl<'a> Trouble<'a> {
         let was_left = |id, wanted: &dyn Fn(Route) -> bool| {
             scenes.iter().any(|other| other.id() == id && other.route().is_some_and(wanted))
         };
-        let states = (0..).zip(&scene.execution.machine().program.states);
-        states.flat_map(|(id, state)| exits(state).map(move |exit| (id, state, exit))).any(
-            |(id, state, (route, exit))| {
-                let (PathField::Path(path), Some(next)) = (&exit.result_path, exit.next) else { return false };
-                let written: Vec<_> = path.leading_steps().iter().map(Move::from).collect();
-                let is_missed = moves.starts_with(&written)
-                    && look_up(&scene.attempt.visit.input, &written).is_none()
-                    && !was_left(id, &|taken| taken == route)
-                    && chart.leads(next, reader)
-                    && source.state().is_none_or(|supplier: StateId| !chart.leads(id, supplier));
-                // A Pass that is skipped may only be setting a default for what the caller leaves out.
-                let is_default =
-                    matches!(state.kind, StateKind::Pass { .. }) && plan.world().as_given(source).is_none();
-                is_missed && (was_left(id, &|_| true) || (!is_default && !chart.leads(reader, id)))
-            },
-        )
+        let places = (0..=moves.len()).map(|length| &moves[..length]);
+        let empty = places.filter(|place| look_up(&scene.attempt.visit.input, place).is_none());
+        empty.flat_map(|place| chart.writers(place)).any(|&(id, route)| {
+            let state = scene.execution.state(id);
+            let is_missed = source.state().is_none_or(|supplier| !chart.leads(id, supplier))
+                && route.exit(state).next.is_some_and(|next| chart.leads(next, reader))
+                && !was_left(id, &|taken| taken == route);
+            // A Pass that is skipped may only be setting a default for what the caller leaves out.
+            let is_default = matches!(state.kind, StateKind::Pass { .. }) && plan.world().as_given(source).is_none();
+            is_missed && (was_left(id, &|_| true) || (!is_default && !chart.leads(reader, id)))
+        })
     }
 
     /// The way to what is read from the state's raw input, if that is where it is read from.
@@ -248,5 +243,6 @@ fn mends<'a>(found: impl Iterator<Item = &'a Found>, plan: &Plan) -> Vec<Edit> {
     };
     let mut edits: Vec<_> = found.filter_map(mend).collect();
     edits.sort_by_key(|edit| edit.spot.moves.len());
+    edits.dedup();
     edits
 }

@@ -1,12 +1,20 @@
 //! Which state lies in which, and which leads to which.
 
-use crate::definition::{Exit, Program, State, StateId, StateKind};
+use rustc_hash::FxHashMap;
+
+use super::data::Move;
+use super::origin::fingerprint;
+use crate::definition::{Exit, PathField, Program, State, StateId, StateKind};
 use crate::execution::Route;
 
 pub struct Chart {
     /// By state: the first state of its flow, and the Parallel or Map around that.
     places: Vec<(StateId, Option<StateId>)>,
     successors: Vec<Vec<StateId>>,
+    /// By state. States that lead to each other have the same number, and otherwise a later state has a higher one.
+    components: Vec<u32>,
+    /// The exits that have a `ResultPath`, by a hash of its moves.
+    writers: FxHashMap<u64, Vec<(StateId, Route)>>,
 }
 
 /// Every way out of a state.
@@ -35,7 +43,29 @@ impl Chart {
             open.extend(inner.iter().map(|&start| (start, (start, Some(id)))));
             open.extend(successors[id as usize].iter().map(|&next| (next, place)));
         }
-        Chart { places: places.into_iter().map(Option::unwrap_or_default).collect(), successors }
+        let (places, components) =
+            (places.into_iter().map(Option::unwrap_or_default).collect(), components(&successors));
+        Chart { places, successors, components, writers: writers(program) }
+    }
+
+    /// A leg is a loop of the workflow's own flow, or a state of it that is in none, with all that they hold. Their
+    /// numbers rise along every run.
+    pub fn leg(&self, state: StateId) -> u32 {
+        self.components[self.lineage(state).last().unwrap_or(state) as usize]
+    }
+
+    /// Whether they are the same state, or each leads to the other.
+    pub fn share_loop(&self, one: StateId, other: StateId) -> bool {
+        self.components[one as usize] == self.components[other as usize]
+    }
+
+    pub fn is_in_loop(&self, state: StateId) -> bool {
+        self.successors[state as usize].iter().any(|next| self.share_loop(state, *next))
+    }
+
+    /// The exits whose `ResultPath` is this.
+    pub fn writers(&self, moves: &[Move]) -> &[(StateId, Route)] {
+        self.writers.get(&fingerprint(moves)).map_or(&[], |writers| writers)
     }
 
     /// The first state of the flow that a state is in.
@@ -63,9 +93,46 @@ impl Chart {
         }
         self.lineage(to).any(|id| seen[id as usize])
     }
+}
 
-    /// Whether `later` can come after `state` has been left.
-    pub fn precedes(&self, state: StateId, later: StateId) -> bool {
-        self.successors[state as usize].iter().any(|next| self.leads(*next, later))
+/// Kosaraju's algorithm, with no recursion.
+fn components(successors: &[Vec<StateId>]) -> Vec<u32> {
+    let count = successors.len();
+    let (mut predecessors, mut seen, mut finished) = (vec![Vec::new(); count], vec![false; count], Vec::new());
+    let mut open: Vec<_> = (0..count as StateId).map(|id| (id, false)).collect();
+    while let Some((id, is_finished)) = open.pop() {
+        if is_finished {
+            finished.push(id);
+        } else if !std::mem::replace(&mut seen[id as usize], true) {
+            open.push((id, true));
+            for &next in &successors[id as usize] {
+                predecessors[next as usize].push(id);
+                open.push((next, false));
+            }
+        }
     }
+    let mut components = vec![0; count];
+    for (number, &first) in (1..).zip(finished.iter().rev()) {
+        let mut open = vec![first];
+        while let Some(id) = open.pop() {
+            if components[id as usize] == 0 {
+                components[id as usize] = number;
+                open.extend(&predecessors[id as usize]);
+            }
+        }
+    }
+    components
+}
+
+fn writers(program: &Program) -> FxHashMap<u64, Vec<(StateId, Route)>> {
+    let mut writers = FxHashMap::<_, Vec<_>>::default();
+    for (id, state) in (0..).zip(&program.states) {
+        for (route, exit) in exits(state) {
+            if let PathField::Path(path) = &exit.result_path {
+                let moves: Vec<_> = path.leading_steps().iter().map(Move::from).collect();
+                writers.entry(fingerprint(&moves[..])).or_default().push((id, route));
+            }
+        }
+    }
+    writers
 }

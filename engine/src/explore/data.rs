@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::edits::Edits;
 use crate::definition::StateId;
 use crate::expression::{PlainKey, Step};
 use crate::value::{Text, Value};
@@ -35,14 +36,14 @@ pub enum Move {
 }
 
 /// A place in a document of the outside.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Spot {
     pub source: Source,
     pub moves: Vec<Move>,
 }
 
 /// Puts a value at a spot, or with `None` removes what is there.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Edit {
     pub spot: Spot,
     pub value: Option<Value>,
@@ -60,7 +61,7 @@ pub struct Given {
 #[derive(Clone, Copy)]
 pub struct World<'a> {
     pub given: &'a Given,
-    pub edits: &'a [Edit],
+    pub edits: &'a Edits,
 }
 
 impl Source {
@@ -97,7 +98,7 @@ impl Spot {
 impl World<'_> {
     /// A document that has been edited counts as made up throughout: the rest may no longer go with the change.
     pub fn is_made_up(self, source: Source) -> bool {
-        self.as_given(source).is_none() || self.edits.iter().any(|edit| edit.spot.source.carries_to(source))
+        self.as_given(source).is_none() || self.edits.touch(source)
     }
 
     pub fn as_given(self, source: Source) -> Option<Value> {
@@ -112,14 +113,7 @@ impl World<'_> {
 
     pub fn document(self, source: Source) -> Value {
         let blank = || if matches!(source, Source::Items(_)) { array_of(1) } else { Value::empty_object() };
-        self.edited(source, self.as_given(source).unwrap_or_else(blank))
-    }
-
-    /// `document` with the edits of `source`.
-    pub fn edited(self, source: Source, document: Value) -> Value {
-        let mut edits: Vec<_> = self.edits.iter().filter(|edit| edit.spot.source.carries_to(source)).collect();
-        edits.sort_by_key(|edit| edit.spot.source.visit());
-        edits.into_iter().fold(document, |document, edit| edit.apply(&document))
+        self.edits.document(source, self.as_given(source).unwrap_or_else(blank))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The other things that the outside could have done in a run.
 
+use std::cell::OnceCell;
+
 use super::chart::{Chart, exits};
 use super::data::{Edit, array_of};
 use super::formula::Formula;
@@ -55,7 +57,7 @@ fn failures(scene: &Scene, chart: &Chart, is_timed: impl Fn(&str) -> bool) -> Ve
     let retried = states().flat_map(|state| &state.retriers).map(|retrier| (&retrier.errors, true));
     let caught = states().flat_map(|state| &state.catchers).map(|catcher| (&catcher.errors, false));
     let unnamed = vec![Text::from(UNNAMED_ERROR)];
-    let is_in_loop = chart.lineage(scene.id()).any(|id| chart.precedes(id, id));
+    let is_in_loop = chart.lineage(scene.id()).any(|id| chart.is_in_loop(id));
     let mut failures = Vec::new();
     for (names, is_retried) in retried.chain(caught).chain([(&unnamed, false)]) {
         let errors = names.iter().filter(|name| **name != "States.Runtime" && !is_timed(name));
@@ -73,13 +75,19 @@ fn failures(scene: &Scene, chart: &Chart, is_timed: impl Fn(&str) -> bool) -> Ve
 pub struct Crossing<'a> {
     pub scene: &'a Scene<'a>,
     rules: &'a [Rule],
-    formulas: Vec<Formula>,
+    /// These two are by rule. Most runs need neither.
+    formulas: OnceCell<Vec<Formula>>,
+    trials: OnceCell<Vec<Vec<Vec<Edit>>>>,
 }
 
 impl<'a> Crossing<'a> {
     pub fn of(scene: &'a Scene<'a>) -> Option<Crossing<'a>> {
         let StateKind::Choice { rules } = &scene.state().kind else { return None };
-        Some(Crossing { scene, rules, formulas: rules.iter().map(|it| Formula::of(&it.condition, scene)).collect() })
+        Some(Crossing { scene, rules, formulas: OnceCell::new(), trials: OnceCell::new() })
+    }
+
+    fn formulas(&self) -> &[Formula] {
+        self.formulas.get_or_init(|| self.rules.iter().map(|it| Formula::of(&it.condition, self.scene)).collect())
     }
 
     pub fn routes(&self) -> impl Iterator<Item = Route> {
@@ -88,17 +96,18 @@ impl<'a> Crossing<'a> {
 
     /// What has to hold for the route to be taken.
     pub fn goals(&self, route: Route) -> Vec<Goal<'_>> {
-        let chosen = if let Route::Rule(index) = route { index } else { self.formulas.len() };
-        self.formulas.iter().enumerate().take(chosen + 1).map(|(index, formula)| (formula, index == chosen)).collect()
+        let chosen = if let Route::Rule(index) = route { index } else { self.rules.len() };
+        self.formulas().iter().enumerate().take(chosen + 1).map(|(index, formula)| (formula, index == chosen)).collect()
     }
 
     /// Blind changes to what the rules read through an expression that the solver cannot see through.
     pub fn trials(&self, route: Route) -> Vec<Vec<Edit>> {
-        let involved = self.rules.iter().zip(&self.formulas).take(self.goals(route).len()).rev();
+        let of_rules = || self.rules.iter().zip(self.formulas()).map(|(rule, it)| self.trials_of(&rule.condition, it));
+        let involved = &self.trials.get_or_init(|| of_rules().collect())[..self.goals(route).len()];
         let mut trials = Vec::new();
-        for edits in involved.flat_map(|(rule, formula)| self.trials_of(&rule.condition, formula)) {
-            if !trials.contains(&edits) && trials.len() < MAX_TRIALS {
-                trials.push(edits);
+        for edits in involved.iter().rev().flatten() {
+            if trials.len() < MAX_TRIALS && !trials.contains(edits) {
+                trials.push(edits.clone());
             }
         }
         trials

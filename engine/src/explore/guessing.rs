@@ -23,7 +23,8 @@ impl Guessing {
         let before = scenes.iter().take_while(|scene| scene.id() != signature.0);
         let turns =
             before.filter_map(Scene::turn).filter(|(_, route)| matches!(route, Route::Rule(_) | Route::Default));
-        Guessing { signature, plans, original: run.plan.clone(), way: turns.collect() }
+        let plans = plans.iter().map(Plan::whole).collect();
+        Guessing { signature, plans, original: run.plan.whole(), way: turns.collect() }
     }
 
     /// Whether a run with one of the guesses has the same trouble, or avoids it only by going another way.

@@ -3,6 +3,7 @@
 //! A *plan* says what the outside does. Each is run on the interpreter as a scenario, and the run is then *traced*, to
 //! learn which of its data came from where. A run that failed on made-up data is *mended* and run again; any other
 //! is entered in the report, and *forked* into the plans in which one task or one Choice goes another way.
+//! A fork is first run only between the *junctions* around its change, and whole only if that adds to the report.
 //!
 //! ```
 //! use std::rc::Rc;
@@ -28,10 +29,12 @@
 mod blame;
 mod chart;
 mod data;
+mod edits;
 mod forks;
 mod formula;
 mod frontier;
 mod guessing;
+mod junction;
 mod ledger;
 mod origin;
 mod plan;
@@ -63,6 +66,7 @@ use blame::{Evidence, Signature, Trouble};
 use chart::Chart;
 use frontier::Frontier;
 use guessing::Guessing;
+use junction::{Followed, Trail};
 use ledger::{Kind, Ledger};
 use plan::{Plan, Seed};
 use run::{Halt, Run};
@@ -77,6 +81,7 @@ pub struct Explorer {
     chart: Chart,
     seeds: Vec<Rc<Seed>>,
     frontier: Frontier,
+    followed: Followed,
     ledger: Ledger,
     /// The plan to run next, ahead of the frontier.
     mended: Option<Plan>,
@@ -132,6 +137,7 @@ impl Explorer {
             suite,
             seeds,
             frontier,
+            followed: Followed::default(),
             mended: None,
             guessing: None,
             hopeless: FxHashSet::default(),
@@ -148,16 +154,15 @@ impl Explorer {
     pub fn work(&mut self) -> bool {
         let Some(plan) = (!self.is_spent()).then(|| self.next_plan()).flatten() else { return true };
         self.runs += 1;
-        match Run::new(&self.suite, &self.chart, plan) {
-            Ok(run) => {
-                self.moments += run.simulator().moment();
-                if !self.restart_with_stand_in(&run) {
-                    self.consider(&run);
-                }
-            }
-            Err(_) => self.cut_runs += 1,
+        if let Some(whole) = self.carry_out(plan) {
+            self.carry_out(whole);
         }
         false
+    }
+
+    /// How many [moments](crate::simulator::Simulator::moment) its runs have had: a measure of the work so far.
+    pub fn moments(&self) -> u64 {
+        self.moments
     }
 
     pub fn progress(&self) -> Progress {
@@ -204,11 +209,24 @@ impl Explorer {
         })
     }
 
-    fn consider(&mut self, run: &Run) {
+    /// Gives the plan back, to be run whole, if a part of its run was not enough.
+    fn carry_out(&mut self, plan: Plan) -> Option<Plan> {
+        let chart = &self.chart;
+        let joined = |run: &Run| self.followed.joined_by(&Trail::new(run, chart, &trace::scenes(run, chart)));
+        let Ok(run) = Run::new(&self.suite, chart, plan, &joined) else {
+            self.cut_runs += 1;
+            return None;
+        };
+        self.moments += run.simulator().moment();
+        (!self.restart_with_stand_in(&run) && !self.consider(&run)).then(|| run.plan.whole())
+    }
+
+    /// `false` if that takes the whole run.
+    fn consider(&mut self, run: &Run) -> bool {
         let scenes = trace::scenes(run, &self.chart);
         let troubles: Vec<_> = scenes.iter().filter_map(|scene| Trouble::of(scene, &run.plan)).collect();
         if self.guessing.as_ref().is_some_and(|guessing| guessing.has_failed(&scenes, &troubles)) {
-            return;
+            return true;
         }
         self.guessing = None;
         let judge = Judge {
@@ -218,17 +236,26 @@ impl Explorer {
             hopeless: &self.hopeless,
             stood_in: &self.stood_in,
         };
+        let trail = Trail::new(run, &self.chart, &scenes);
         match judge.verdict(&troubles) {
-            Verdict::Mend(plan) => self.mended = Some(*plan),
-            Verdict::Guess(signature, plans) => self.guessing = Some(Guessing::new(signature, plans, run, &scenes)),
+            Verdict::Mend(plan) if trail.reaches(&plan) => self.mended = Some(trail.mend(*plan)),
+            Verdict::Guess(signature, plans) if run.is_whole() => {
+                self.guessing = Some(Guessing::new(signature, plans, run, &scenes))
+            }
             Verdict::Stands(notes) => {
+                let is_wanted = || run.plan.is_wanted_whole || self.ledger.would_gain(run, &scenes, &notes);
+                if (!run.is_whole() && is_wanted()) || !self.frontier.fork(&trail) {
+                    return false;
+                }
+                self.followed.add(&trail);
                 self.cut_runs += usize::from(matches!(run.halt, Halt::TooLong | Halt::Spent));
-                if run.halt != Halt::Spent {
+                if run.is_whole() && run.halt != Halt::Spent {
                     self.ledger.enter(run, &scenes, &notes);
                 }
-                self.frontier.fork(run, &scenes, &self.chart);
             }
+            Verdict::Mend(_) | Verdict::Guess(..) => return false,
         }
+        true
     }
 
     /// `true` if the run stopped at a placeholder, and the search has begun again with a value for it.

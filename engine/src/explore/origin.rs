@@ -65,13 +65,14 @@ impl Origin {
     }
 
     pub fn object<K: Into<Text>>(members: impl IntoIterator<Item = (K, Origin)>) -> Origin {
-        Origin::over(Origin::default(), members.into_iter().map(|(key, member)| (key.into(), member)).collect())
+        let members: Vec<_> = members.into_iter().map(|(key, member)| (key.into(), member)).collect();
+        let shape = members.iter().map(member_shape).fold(0, u64::wrapping_add);
+        Origin::over(Origin::default(), members, shape)
     }
 
-    fn over(base: Origin, members: Vec<(Text, Origin)>) -> Origin {
+    /// `shape` is the sum of the base's and the members'.
+    fn over(base: Origin, members: Vec<(Text, Origin)>, shape: u64) -> Origin {
         let made_up = members.iter().find_map(|(_, member)| member.made_up).or(base.made_up);
-        let shapes = members.iter().map(|(key, member)| fingerprint((key, member.shape)));
-        let shape = shapes.fold(base.shape, u64::wrapping_add);
         Origin::new(Kind::Object(base, members), made_up, shape)
     }
 
@@ -147,14 +148,20 @@ impl Origin {
             Some(Kind::Object(base, members)) => (base, &members[..]),
             _ => (self, &[][..]),
         };
+        let (new, old) = ((name.clone(), member), members.iter().find(|(key, _)| key == name));
+        let shape = self.shape.wrapping_add(member_shape(&new)).wrapping_sub(old.map_or(0, member_shape));
         let others = members.iter().filter(|(key, _)| key != name).cloned();
-        Origin::over(base.clone(), others.chain([(name.clone(), member)]).collect())
+        Origin::over(base.clone(), others.chain([new]).collect(), shape)
     }
 
     /// What it was before the definition set members in it.
     pub fn base(&self) -> &Origin {
         if let Some(Kind::Object(base, _)) = self.kind.as_deref() { base } else { self }
     }
+}
+
+fn member_shape((key, member): &(Text, Origin)) -> u64 {
+    fingerprint((key, member.shape))
 }
 
 /// An error's name and its cause are strings, whoever sends them.

@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
+use super::chart::Chart;
 use super::data::{Edit, Given, Source, Spot, World};
+use super::edits::Edits;
+use super::junction::Junction;
 use super::shelf::Shelf;
 use crate::definition::{State, StateId, StateKind};
 use crate::execution::{Error, Route};
@@ -18,6 +21,10 @@ pub struct Seed {
     pub given: Given,
     /// By state.
     mocks: Vec<Vec<MockResponse>>,
+    /// The states that have a mock.
+    pub mocked: Vec<StateId>,
+    /// After this many visits, nothing that was given differs from the visit before.
+    last_change: u32,
 }
 
 /// How a task departs from succeeding, in every iteration.
@@ -39,12 +46,20 @@ pub enum Behaviour {
 pub struct Plan {
     pub seed: Rc<Seed>,
     pub behaviours: Vec<(StateId, Behaviour)>,
-    pub edits: Vec<Edit>,
+    pub edits: Edits,
     pub shelves: Vec<Shelf>,
     /// The turn that the plan's last change was made for, and the spots that had to be emptied for it.
     pub aim: Option<(StateId, Route, Vec<Spot>)>,
     /// The edits from this index on were made to get past a fault.
     pub first_mend: usize,
+    /// The states whose answers the last change or mend was to. `None` is the input.
+    pub changed: Vec<Option<StateId>>,
+    /// The state at which it was forked.
+    pub focus: Option<StateId>,
+    /// Where its run begins, if not at the start.
+    pub from: Option<Rc<Junction>>,
+    /// Whether it has to be run whole before it can stand.
+    pub is_wanted_whole: bool,
 }
 
 impl Seed {
@@ -70,7 +85,11 @@ impl Seed {
             given.results.extend((!results.is_empty()).then_some((id, results)));
         }
         let bare = Scenario { steps: Vec::new(), expect: Expectation::default(), ..scenario.clone() };
-        Ok(Seed { scenario: Scenario { description: String::new(), ..bare }, given, mocks })
+        let mocked = (0..).zip(&mocks).filter(|(_, responses)| !responses.is_empty()).map(|(id, _)| id).collect();
+        let counts = given.results.values().map(Vec::len).chain(mocks.iter().map(Vec::len));
+        let numbered = mocks.iter().flatten().filter_map(|it| it.invocations.as_ref().map(|it| *it.end()));
+        let last_change = counts.map(|count| count as u32).chain(numbered).max().unwrap_or(0);
+        Ok(Seed { scenario: Scenario { description: String::new(), ..bare }, given, mocks, mocked, last_change })
     }
 
     pub fn responses(&self, state: StateId) -> &[MockResponse] {
@@ -99,7 +118,8 @@ fn waits_for(state: &State, event: &str) -> bool {
 
 impl Plan {
     pub fn new(seed: Rc<Seed>) -> Plan {
-        Plan { seed, behaviours: Vec::new(), edits: Vec::new(), shelves: Vec::new(), aim: None, first_mend: 0 }
+        let (behaviours, edits, shelves, aim, changed, focus, from) = Default::default();
+        Plan { seed, behaviours, edits, shelves, aim, first_mend: 0, changed, focus, from, is_wanted_whole: false }
     }
 
     pub fn world(&self) -> World<'_> {
@@ -117,7 +137,7 @@ impl Plan {
     /// Whether steps have to answer a task in place of its mock.
     pub fn overrides_mock(&self, state: StateId) -> bool {
         self.behaviour(state).is_some()
-            || self.edits.iter().any(|edit| edit.spot.source.carries_to(Source::Result(state, u32::MAX)))
+            || self.edits.touch(Source::Result(state, u32::MAX))
             || self.seed.responses(state).iter().any(|response| response.verdict == Verdict::Hold)
     }
 
@@ -128,14 +148,31 @@ impl Plan {
 
     /// After this many visits, no task answers differently from the visit before.
     pub fn last_change(&self) -> u32 {
-        let given = self.seed.given.results.values().map(Vec::len).chain(self.seed.mocks.iter().map(Vec::len));
-        let numbered = self.seed.mocks.iter().flatten().filter_map(|it| it.invocations.as_ref().map(|it| *it.end()));
-        let edited = self.edits.iter().map(|edit| edit.spot.source.visit());
-        given.map(|count| count as u32).chain(numbered).chain(edited).max().unwrap_or(0)
+        self.seed.last_change.max(self.edits.last_visit)
+    }
+
+    /// The last leg in which it is meant to differ from the plain run.
+    pub fn last_leg(&self, chart: &Chart) -> Option<u32> {
+        self.behaviours.iter().map(|(state, _)| *state).chain(self.focus).map(|state| chart.leg(state)).max()
+    }
+
+    /// Whether its run may stop where it joins another. What was emptied does not show in the shape of the data.
+    pub fn may_rejoin(&self) -> bool {
+        !self.is_wanted_whole && self.aim.as_ref().is_none_or(|(.., emptied)| emptied.is_empty())
+    }
+
+    pub fn whole(&self) -> Plan {
+        Plan { from: None, is_wanted_whole: true, ..self.clone() }
+    }
+
+    pub fn with_shelf(&self, shelf: Shelf) -> Plan {
+        let mut plan = Plan { changed: vec![Some(shelf.state)], ..self.clone() };
+        plan.shelves.push(shelf);
+        plan
     }
 
     pub fn with_behaviour(&self, state: StateId, behaviour: Behaviour) -> Plan {
-        let mut plan = self.with_change(Vec::new());
+        let mut plan = Plan { changed: vec![Some(state)], ..self.with_change(Vec::new()) };
         plan.behaviours.push((state, behaviour));
         plan
     }
@@ -148,17 +185,17 @@ impl Plan {
     /// A new fork, where [`with_edits`](Self::with_edits) mends this one.
     pub fn with_change(&self, edits: Vec<Edit>) -> Plan {
         let plan = self.with_edits(edits);
-        Plan { aim: None, first_mend: plan.edits.len(), ..plan }
+        Plan { aim: None, first_mend: plan.edits.count, is_wanted_whole: false, ..plan }
     }
 
     pub fn with_edits(&self, edits: Vec<Edit>) -> Plan {
-        let mut plan = self.clone();
-        plan.edits.extend(edits);
+        let mut plan = Plan { changed: edits.iter().map(|edit| edit.spot.source.state()).collect(), ..self.clone() };
+        edits.into_iter().for_each(|edit| plan.edits.push(edit));
         plan
     }
 
     /// To make a mend twice would be to go round in circles.
     pub fn has_mended(&self, edit: &Edit) -> bool {
-        self.edits[self.first_mend..].contains(edit)
+        self.edits.of(edit.spot.source, self.first_mend).any(|other| other == edit)
     }
 }

@@ -50,7 +50,11 @@ impl Report {
         let mut project = project.clone();
         project.source.substitutions.extend(self.substitutions.clone());
         let is_known = |new: &Scenario| {
-            project.scenarios.iter().any(|old| *old == Scenario { name: old.name.clone(), ..new.clone() })
+            let mut renamed = new.clone();
+            project.scenarios.iter().any(|old| {
+                renamed.name.clone_from(&old.name);
+                renamed == *old
+            })
         };
         let new = self.scenarios.iter().filter(|scenario| !is_known(scenario)).cloned().collect();
         project.add_scenarios(new);

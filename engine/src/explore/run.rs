@@ -4,12 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::Chart;
 use super::data::Source;
+use super::junction::MIN_SKIP;
 use super::plan::{Behaviour, Plan};
+use super::scene::Scene;
 use super::watch::Watch;
 use crate::definition::{MachineType, StateId, StateKind};
-use crate::execution::{Attendant, Error, Execution, Failure, Outcome, TaskStage};
-use crate::scenario::{Action, Expectation, Place, Playback, Scenario, Step, Suite, open_tasks};
-use crate::simulator::{Pending, Simulator};
+use crate::execution::{Error, Execution, Failure, Outcome, Recording, TaskStage};
+use crate::scenario::{Action, Expectation, Place, Playback, Scenario, Step, Suite, unattended};
+use crate::simulator::{Pending, Simulator, TaskRef};
 use crate::value::Value;
 use crate::value::time::{Millis, SECOND};
 
@@ -22,8 +24,8 @@ const MAX_MOMENTS: u64 = 50_000;
 /// A task that would need more heartbeats to last until its timeout is failed with that error instead.
 const MAX_HEARTBEATS: Millis = 20;
 
-/// The moments between two looks for a loop.
-const SLICE: u64 = 200;
+/// The most moments between two looks for a loop or a junction.
+const SLICE: u64 = 32;
 
 const CAUSE: &str = "A failure that exploration made up.";
 
@@ -31,6 +33,8 @@ const CAUSE: &str = "A failure that exploration made up.";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     Ended,
+    /// From the scene with this index on, it goes as another run that has ended.
+    Rejoins(usize),
     /// No answer comes to this task, and no clock ends its wait.
     Waits(StateId),
     /// This task is entered again and again with the same data.
@@ -52,26 +56,49 @@ pub struct Run {
     playback: Playback,
     /// How many answers each task has had, by iteration.
     answers: FxHashMap<(StateId, Vec<u32>), u32>,
+    /// The tasks whose turn is next, last first.
+    to_answer: Vec<TaskRef>,
     /// When the last step was over.
     stepped_at: Millis,
+    /// How many steps there had been when each attempt of the execution began.
+    steps_before: Vec<usize>,
 }
 
 impl Run {
-    pub fn new(suite: &Suite, chart: &Chart, plan: Plan) -> Result<Run, Error> {
+    /// `joined` gives the scene, if any, at which the run so far has joined another.
+    pub fn new(suite: &Suite, chart: &Chart, plan: Plan, joined: &dyn Fn(&Run) -> Option<usize>) -> Result<Run, Error> {
         let scenario = opening(suite, &plan);
-        let playback = suite.begin(&scenario)?.open_ended();
-        let (asked, answers, stepped_at) = (Default::default(), Default::default(), playback.simulator.now());
-        let mut run = Run { plan, halt: Halt::Ended, asked, scenario, playback, answers, stepped_at };
-        let mut watch = Watch::new(run.plan.last_change());
-        run.halt = loop {
-            if let Err(halt) = run.proceed(chart, &mut watch) {
-                break halt;
-            }
-        };
+        let (mut simulator, id) = suite.start(&scenario, Recording::Inspection)?;
+        if let Some(from) = &plan.from {
+            simulator.skip_to(id, &from.visit);
+        }
+        let (stepped_at, (asked, answers, to_answer, steps_before)) = (simulator.now(), Default::default());
+        let playback = Playback::new(simulator, id, &scenario).open_ended();
+        let mut run =
+            Run { plan, halt: Halt::Ended, asked, scenario, playback, answers, to_answer, stepped_at, steps_before };
+        run.halt = run.go(chart, joined);
         match run.halt {
-            Halt::Spins(task) => Run::new(suite, chart, run.plan.with_behaviour(task, Behaviour::Succeeds)),
+            Halt::Spins(task) => {
+                let Plan { is_wanted_whole, .. } = run.plan;
+                Run::new(
+                    suite,
+                    chart,
+                    Plan { is_wanted_whole, ..run.plan.with_behaviour(task, Behaviour::Succeeds) },
+                    joined,
+                )
+            }
             _ => Ok(run),
         }
+    }
+
+    /// Whether its scenario and its coverage are the real ones.
+    pub fn is_whole(&self) -> bool {
+        self.plan.from.is_none() && !matches!(self.halt, Halt::Rejoins(_))
+    }
+
+    /// Whether it has ended, or can be taken to.
+    pub fn ends(&self) -> bool {
+        matches!(self.halt, Halt::Ended | Halt::Rejoins(_))
     }
 
     pub fn simulator(&self) -> &Simulator {
@@ -83,7 +110,12 @@ impl Run {
     }
 
     pub fn step_count(&self) -> usize {
-        self.scenario.steps.len()
+        self.plan.from.as_ref().map_or(0, |from| from.steps) + self.scenario.steps.len()
+    }
+
+    /// Of a scene of the workflow's own flow.
+    pub fn steps_before(&self, scene: &Scene) -> usize {
+        self.steps_before.get(scene.index).copied().unwrap_or(self.step_count())
     }
 
     /// The scenario that repeats the run, and expects what has come of it.
@@ -98,9 +130,31 @@ impl Run {
         scenario
     }
 
+    fn go(&mut self, chart: &Chart, joined: &dyn Fn(&Run) -> Option<usize>) -> Halt {
+        let (mut watch, last_leg) = (Watch::new(self.plan.last_change()), self.plan.last_leg(chart));
+        // To look means to trace it all, so each look waits for twice the attempts of the last.
+        let mut next_look = if self.plan.from.is_some() { 0 } else { 2 * MIN_SKIP };
+        loop {
+            let halt = self.proceed(chart, &mut watch).err();
+            let attempts = self.execution().attempts();
+            let is_due = if halt.is_some() { self.plan.from.is_some() } else { attempts.len() >= next_look };
+            if is_due && self.plan.may_rejoin() && attempts.last().map(|it| chart.leg(it.visit.state)) > last_leg {
+                next_look = 2 * attempts.len();
+                if let Some(scene) = joined(self) {
+                    return Halt::Rejoins(scene);
+                }
+            }
+            if let Some(halt) = halt {
+                return halt;
+            }
+        }
+    }
+
     /// Lets the workflow move, and then writes the next step or lets time pass.
     fn proceed(&mut self, chart: &Chart, watch: &mut Watch) -> Result<(), Halt> {
         let is_settled = self.playback.work(SLICE);
+        let (attempts, steps) = (self.execution().attempts().len(), self.step_count());
+        self.steps_before.resize(attempts, steps);
         let (simulator, root) = (&self.playback.simulator, self.playback.id);
         match watch.look(simulator, root, chart) {
             _ if !self.playback.passed() || simulator.moment() >= MAX_MOMENTS => return Err(Halt::Spent),
@@ -113,10 +167,9 @@ impl Run {
         if self.step_count() >= MAX_STEPS {
             return Err(Halt::TooLong);
         }
-        // Answers come first, so that no other task times out while the clock runs for one.
-        let open: Vec<_> = open_tasks(simulator, root).filter(|it| it.task.attendant == Attendant::Nobody).collect();
-        let is_mute = |it: &&Pending| matches!(self.behaviour(it), Some(Behaviour::TimesOut | Behaviour::StaysSilent));
-        let Some(pending) = open.iter().find(|it| !is_mute(it)).or(open.first()) else {
+        let next = self.next_task();
+        let simulator = &self.playback.simulator;
+        let Some(pending) = &next.and_then(|task| simulator.pending_task(task)) else {
             let deadline = simulator.next_deadline().ok_or(Halt::Spent)?;
             // The playback does what is due then.
             let last_moment = simulator.moment() + 1;
@@ -125,26 +178,45 @@ impl Run {
         };
         let place = Place::of(simulator, root, pending.id.execution, &pending.visit().iteration.indexes());
         let (state, is_own) = (pending.visit().state, place.machine.is_none());
-        self.asked.extend(open.iter().filter(|it| is_own_task(simulator, it)).map(|it| it.visit().state));
         let answers = self.answers.entry((state, place.iteration.clone())).or_default();
         let is_first = std::mem::replace(answers, *answers + u32::from(is_own)) == 0;
         let (actions, deadline) = (self.actions(pending, is_first).ok_or(Halt::Waits(state))?, pending.task.deadline());
-        let mut now = simulator.now();
+        let (task, mut now) = (pending.id, simulator.now());
         for action in actions {
             now = match action {
                 Action::Advance(duration) => now + duration,
                 Action::TimeOut { .. } => deadline.unwrap_or(now),
                 _ => now,
             };
-            self.take(action, &place, now);
+            self.take(action, task, &place, now);
         }
         Ok(())
     }
 
+    /// The oldest that waits for a step. Answers come first, so that no other task times out while the clock runs for
+    /// one. Those of one execution are listed once, and not again for each of them.
+    fn next_task(&mut self) -> Option<TaskRef> {
+        let simulator = &self.playback.simulator;
+        let is_open = |task: &TaskRef| simulator.pending_task(*task).is_some_and(|it| it.execution.is_running());
+        if let Some(task) = std::iter::from_fn(|| self.to_answer.pop()).find(is_open) {
+            return Some(task);
+        }
+        let open: Vec<_> = unattended(simulator, self.playback.id).collect();
+        self.asked.extend(open.iter().filter(|it| is_own_task(simulator, it)).map(|it| it.visit().state));
+        let is_mute = |it: &&Pending| matches!(self.behaviour(it), Some(Behaviour::TimesOut | Behaviour::StaysSilent));
+        let first = open.iter().find(|it| !is_mute(it)).or(open.first())?.id;
+        let alike = open.iter().rev().filter(|it| it.id.execution == first.execution && it.id != first && !is_mute(it));
+        self.to_answer = alike.map(|it| it.id).collect();
+        Some(first)
+    }
+
     /// `end` is the time at which the step will be over.
-    fn take(&mut self, action: Action, place: &Place, end: Millis) {
+    fn take(&mut self, action: Action, task: TaskRef, place: &Place, end: Millis) {
         let step = Step { place: if action.state().is_some() { place.clone() } else { Place::default() }, action };
-        self.playback.push(step.clone());
+        match step.action {
+            Action::Deliver { .. } => self.playback.take_for(task, &step),
+            _ => self.playback.push(step.clone()),
+        }
         // Other steps let Waits pass by themselves, but an advance has to include the time that they took.
         let is_advance = matches!(step.action, Action::Advance(_));
         self.scenario.steps.push(if is_advance { Action::Advance(end - self.stepped_at).into() } else { step });
@@ -193,7 +265,7 @@ impl Run {
 
     fn failure(&self, pending: &Pending, error: &str) -> Failure {
         let blank = Value::object([("Error", error.into()), ("Cause", CAUSE.into())]);
-        let document = self.plan.world().edited(Source::Failure(pending.visit().state), blank);
+        let document = self.plan.edits.apply(Source::Failure(pending.visit().state), blank);
         let text = |key| document.get(key).and_then(Value::as_text).cloned();
         Failure { error: text("Error"), cause: text("Cause") }
     }
@@ -213,12 +285,15 @@ fn is_own_task(simulator: &Simulator, pending: &Pending) -> bool {
 /// The scenario as far as it can be written before the run.
 fn opening(suite: &Suite, plan: &Plan) -> Scenario {
     let (mut scenario, world, states) = (plan.seed.scenario.clone(), plan.world(), &suite.machine.program.states);
-    if plan.edits.iter().any(|edit| edit.spot.source == Source::Input) {
+    if plan.edits.touch(Source::Input) {
         scenario.input = Some(world.document(Source::Input));
     }
-    for (_, state) in (0..).zip(states).filter(|(id, _)| plan.seed.is_mocked(*id) && plan.overrides_mock(*id)) {
-        scenario.mocks = scenario.mocks.filtered(|name| *name != state.name);
-        scenario.unmocked.extend((!suite.mocks.responses(&state.name).is_empty()).then(|| state.name.clone()));
+    let overridden = plan.seed.mocked.iter().filter(|id| plan.overrides_mock(**id));
+    for name in overridden.map(|id| &states[*id as usize].name) {
+        if !scenario.mocks.responses(name).is_empty() {
+            scenario.mocks = scenario.mocks.filtered(|other| other != name);
+        }
+        scenario.unmocked.extend((!suite.mocks.responses(name).is_empty()).then(|| name.clone()));
     }
     for shelf in plan.shelves.iter().filter(|shelf| plan.behaviour(shelf.state).is_none()) {
         if let StateKind::Map(map) = &states[shelf.state as usize].kind

@@ -12,6 +12,8 @@ use crate::value::Value;
 pub struct Scene<'a> {
     pub execution: &'a Execution,
     pub attempt: &'a Attempt,
+    /// The attempt's place among those of its execution.
+    pub index: usize,
     /// How often the state had been entered before, in this pass through its flow.
     pub round: u32,
     pub context: Origin,

@@ -1,7 +1,11 @@
 //! Derives edits under which Choice rules come out as wanted. The run that follows is the proof.
 
-use super::data::{Edit, Spot, World};
+use rustc_hash::FxHashSet;
+
+use super::data::{Edit, Given, Spot, World};
+use super::edits::Edits;
 use super::formula::{Atom, Formula};
+use super::origin::fingerprint;
 use super::samples;
 use crate::value::Value;
 
@@ -11,7 +15,7 @@ const FUEL: u32 = 600;
 /// A formula, and whether it is to hold.
 pub type Goal<'a> = (&'a Formula, bool);
 
-/// The edits that meet `goals` and keep `kept` met.
+/// The edits that meet `goals` and keep `kept` met, if any are needed.
 pub fn solve(world: World, kept: &[Goal], goals: &[Goal]) -> Option<Vec<Edit>> {
     let atoms: Vec<_> = goals.iter().flat_map(|(formula, _)| formula.atoms()).collect();
     let spots: Vec<_> = atoms.iter().flat_map(|atom| &atom.sides).filter_map(|side| side.spot()).collect();
@@ -21,25 +25,38 @@ pub fn solve(world: World, kept: &[Goal], goals: &[Goal]) -> Option<Vec<Edit>> {
             && formula.holds(world) == Some(*wanted)
     };
     let kept: Vec<_> = kept.iter().copied().filter(is_at_risk).collect();
-    let atoms = atoms.iter().copied().chain(kept.iter().flat_map(|(formula, _)| formula.atoms())).collect();
-    let mut solver = Solver { base: world, edits: world.edits.to_vec(), atoms, kept, fuel: FUEL };
-    let open: Vec<_> = goals.iter().rev().copied().collect();
-    solver.meet(open).then(|| solver.edits.split_off(world.edits.len()))
+    let atoms: Vec<_> = atoms.iter().copied().chain(kept.iter().flat_map(|(formula, _)| formula.atoms())).collect();
+    let search = |open, last| {
+        let (given, edits, kept) = (world.given, world.edits.clone(), kept.clone());
+        let mut solver = Solver { given, edits, own: Vec::new(), atoms: &atoms, kept, last, fuel: FUEL };
+        solver.meet(open).then_some(solver.own)
+    };
+    // To meet one goal mostly meets all. To meet each in turn can take a change for each rule of a wide Choice.
+    let unmet = *goals.iter().rfind(|(formula, wanted)| formula.holds(world) != Some(*wanted))?;
+    let edits = search(vec![unmet], goals).or_else(|| search(goals.iter().rev().copied().collect(), &[]));
+    edits.filter(|edits| !edits.is_empty())
 }
 
 struct Solver<'a> {
-    base: World<'a>,
-    /// Those of the base, and then the solver's own.
-    edits: Vec<Edit>,
+    given: &'a Given,
+    /// Those of the plan, and the solver's `own`.
+    edits: Edits,
+    own: Vec<Edit>,
     /// All that have a say. They suggest the values to try.
-    atoms: Vec<&'a Atom>,
+    atoms: &'a [&'a Atom],
     kept: Vec<Goal<'a>>,
+    /// These have to hold in the end, and are not worked at.
+    last: &'a [Goal<'a>],
     fuel: u32,
 }
 
 impl<'a> Solver<'a> {
     fn world(&self) -> World<'_> {
-        World { edits: &self.edits, ..self.base }
+        World { given: self.given, edits: &self.edits }
+    }
+
+    fn all_hold(&self, goals: &[Goal]) -> bool {
+        goals.iter().rev().all(|(formula, wanted)| formula.holds(self.world()) == Some(*wanted))
     }
 
     fn spend(&mut self) -> bool {
@@ -49,7 +66,22 @@ impl<'a> Solver<'a> {
 
     /// Meets the goals, last first. If it cannot, it leaves all as it was.
     fn meet(&mut self, mut open: Vec<Goal<'a>>) -> bool {
-        let Some((formula, wanted)) = open.pop() else { return true };
+        let known = self.kept.len();
+        while let Some(&(Formula::Atom(atom), wanted)) = open.last()
+            && atom.holds(self.world()) == Some(wanted)
+        {
+            self.kept.extend(open.pop());
+        }
+        let is_met = match open.pop() {
+            Some(goal) => self.work_at(goal, open),
+            None => self.all_hold(self.last),
+        };
+        self.kept.truncate(known);
+        is_met
+    }
+
+    /// Meets a goal that is compound or does not hold yet, and then the others.
+    fn work_at(&mut self, (formula, wanted): Goal<'a>, open: Vec<Goal<'a>>) -> bool {
         if !self.spend() {
             return false;
         }
@@ -67,12 +99,9 @@ impl<'a> Solver<'a> {
             }),
             (Formula::Atom(atom), _) => {
                 self.kept.push((formula, wanted));
-                let is_met = match atom.holds(self.world()) == Some(wanted) {
-                    true => self.meet(open),
-                    false => self.options(atom).into_iter().any(|edits| self.meet_with(edits, &open)),
-                };
-                self.kept.pop();
-                is_met
+                // By `next`, so that the iterator's own frames are not on the stack as the search goes deeper.
+                let mut options = self.options(atom);
+                std::iter::from_fn(|| options.next()).any(|edits| self.meet_with(edits, &open))
             }
             // It is left to chance, unless it is what the search is for.
             (Formula::Opaque, _) => !wanted && self.meet(open),
@@ -80,47 +109,41 @@ impl<'a> Solver<'a> {
     }
 
     fn meet_with(&mut self, edits: Vec<Edit>, open: &[Goal<'a>]) -> bool {
-        let before = self.edits.len();
-        self.edits.extend(edits);
-        let is_met = self.fuel > 0
-            && self.kept.iter().rev().all(|(formula, wanted)| formula.holds(self.world()) == Some(*wanted))
-            && self.spend()
-            && self.meet(open.to_vec());
+        let (before, count) = (self.edits.clone(), self.own.len());
+        edits.iter().for_each(|edit| self.edits.push(edit.clone()));
+        self.own.extend(edits);
+        let is_met =
+            self.fuel > 0 && self.all_hold(&self.kept) && (open.is_empty() || self.spend()) && self.meet(open.to_vec());
         if !is_met {
-            self.edits.truncate(before);
+            self.edits = before;
+            self.own.truncate(count);
         }
         is_met
     }
 
-    /// The edits that may change an atom's answer.
-    fn options(&self, atom: &Atom) -> Vec<Vec<Edit>> {
+    /// The edits that may change an atom's answer. The first mostly does, so the rest are made as they are needed.
+    fn options(&self, atom: &'a Atom) -> impl Iterator<Item = Vec<Edit>> + use<'a> {
+        let sides = [0, 1].map(|side| atom.sides[side].spot().map(|spot| (spot, self.pivots(atom, side, spot))));
+        let alone = sides.into_iter().flatten().flat_map(|(spot, pivots)| {
+            let values = values_near(atom, pivots).map(Some).chain(atom.tests_presence().then_some(None));
+            values.map(|value| vec![spot.edit(value)])
+        });
         let edit = |side: usize, value: Value| Some(atom.sides[side].spot()?.edit(value));
-        let mut options = Vec::new();
-        for (side, spot) in (0..2).filter_map(|side| Some((side, atom.sides[side].spot()?))) {
-            let values = self.values_for(atom, side, spot).into_iter();
-            options.extend(values.filter_map(|value| Some(vec![edit(side, value)?])));
-            options.extend(atom.tests_presence().then(|| vec![spot.edit(None)]));
-        }
         let both = samples::around(&atom.sample()).into_iter();
-        options.extend(both.filter_map(|value| Some(vec![edit(1, atom.sample())?, edit(0, value)?])));
-        options
+        alone.chain(both.filter_map(move |value| Some(vec![edit(1, atom.sample())?, edit(0, value)?])))
     }
 
-    /// Those near what this atom compares with, and then near what any other compares the same spot with.
-    fn values_for(&self, atom: &Atom, side: usize, spot: &Spot) -> Vec<Value> {
+    /// What this atom compares with, and then what any other compares the same spot with.
+    fn pivots(&self, atom: &Atom, side: usize, spot: &Spot) -> Vec<Value> {
         let others = self.atoms.iter().flat_map(|atom| [(*atom, 0), (*atom, 1)]);
         let alike = others.filter(|(atom, side)| atom.sides[*side].spot() == Some(spot) && !atom.tests_presence());
-        let pivots: Vec<_> =
-            [(atom, side)].into_iter().chain(alike).map(|(it, at)| it.pivot(at, self.world())).collect();
-        let mut values = Vec::new();
-        for value in pivots.iter().flat_map(samples::around).chain(samples::between(&pivots)) {
-            if !values.contains(&value) {
-                values.push(value);
-            }
-        }
-        if atom.tests_type() {
-            values.extend([samples::text(), samples::number()]);
-        }
-        values
+        [(atom, side)].into_iter().chain(alike).map(|(it, at)| it.pivot(at, self.world())).collect()
     }
+}
+
+fn values_near(atom: &Atom, pivots: Vec<Value>) -> impl Iterator<Item = Value> {
+    let (between, mut seen) = (samples::between(&pivots), FxHashSet::default());
+    let near = pivots.into_iter().flat_map(|pivot| samples::around(&pivot)).chain(between);
+    let typed = atom.tests_type().then(|| [samples::text(), samples::number()]);
+    near.filter(move |value| seen.insert(fingerprint(value))).chain(typed.into_iter().flatten())
 }

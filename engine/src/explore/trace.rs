@@ -8,7 +8,7 @@ use super::chart::Chart;
 use super::data::{Move, Source};
 use super::origin::Origin;
 use super::plan::Behaviour;
-use super::run::Run;
+use super::run::{Halt, Run};
 use super::scene::{self, Scene};
 use crate::definition::{Language, Map, PathField, StateId, StateKind};
 use crate::execution::{Ending, Execution, MapRun, Route, Stage, TaskKind};
@@ -18,7 +18,14 @@ use crate::value::Value;
 pub fn scenes<'a>(run: &'a Run, chart: &'a Chart) -> Vec<Scene<'a>> {
     let mut scenes = Vec::new();
     let (execution, input) = (run.execution(), Origin::outside(Source::Input, run.plan.world()));
-    _ = Tracer::new(run, chart, execution, &input, &mut scenes).whole(execution.machine().program.start, input);
+    let mut pass = Pass::first(execution.machine().program.start, input.clone());
+    if let Some(from) = &run.plan.from {
+        (pass.input, pass.variables) = (from.input.clone(), from.variables.clone());
+    }
+    _ = Tracer::new(run, chart, execution, &input, &mut scenes).flow(pass);
+    if let Halt::Rejoins(index) = run.halt {
+        scenes.truncate(index);
+    }
     scenes
 }
 
@@ -33,6 +40,13 @@ struct Pass {
     variables: Origin,
     /// Attempts from this index on are of a later pass.
     end: usize,
+}
+
+impl Pass {
+    /// Of a whole execution.
+    fn first(start: StateId, input: Origin) -> Pass {
+        Pass { start, iteration: Vec::new(), input, variables: Origin::default(), end: usize::MAX }
+    }
 }
 
 struct Tracer<'a, 's> {
@@ -65,10 +79,6 @@ impl<'a, 's> Tracer<'a, 's> {
         Tracer { run, chart, execution, context, attempts, map_runs, scenes }
     }
 
-    fn whole(&mut self, start: StateId, input: Origin) -> Traced {
-        self.flow(Pass { start, iteration: Vec::new(), input, variables: Origin::default(), end: usize::MAX })
-    }
-
     fn flow(&mut self, mut pass: Pass) -> Traced {
         let key = (pass.start, pass.iteration.clone());
         let (mut traced, mut rounds) = (Err(None), FxHashMap::<_, u32>::default());
@@ -89,6 +99,7 @@ impl<'a, 's> Tracer<'a, 's> {
         let mut scene = Scene {
             execution: self.execution,
             attempt: &self.execution.attempts()[index],
+            index,
             round,
             context: self.context.clone(),
             variables: pass.variables.clone(),
@@ -200,7 +211,8 @@ impl<'a, 's> Tracer<'a, 's> {
                 None => selected.pop().unwrap_or_default(),
             };
             let execution = simulator.execution(simulator.find_by_key(child.key).ok_or(None)?);
-            let traced = Tracer::new(self.run, self.chart, execution, &input, self.scenes).whole(map.start, input);
+            let mut tracer = Tracer::new(self.run, self.chart, execution, &input, self.scenes);
+            let traced = tracer.flow(Pass::first(map.start, input));
             // A failure that is tolerated stands where the child's output would.
             outputs.push(traced.unwrap_or_default());
         }

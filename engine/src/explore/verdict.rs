@@ -36,9 +36,7 @@ impl Judge<'_> {
     pub fn verdict(&self, troubles: &[Trouble]) -> Verdict {
         let plan = &self.run.plan;
         if let Some(shelf) = self.evidence.scenes.iter().find_map(|scene| self.empty_shelf(scene)) {
-            let mut plan = plan.clone();
-            plan.shelves.push(shelf);
-            return Verdict::Mend(plan.into());
+            return Verdict::Mend(plan.with_shelf(shelf).into());
         }
         let mut notes = Vec::new();
         for trouble in troubles {
@@ -127,7 +125,7 @@ impl Judge<'_> {
                 Some(Note::new(Kind::Unbounded, id, title))
             }
             Halt::Repeats(_) | Halt::TooLong => Some(Note::new(Kind::Unfinished, 0, "Goes on running".into())),
-            Halt::Spins(_) | Halt::Spent => None,
+            Halt::Rejoins(_) | Halt::Spins(_) | Halt::Spent => None,
         }
     }
 }

@@ -8,7 +8,7 @@ const FUNCTION: &str = "arn:aws:lambda:us-east-1:123456789012:function:work";
 const CALLBACK: &str = "arn:aws:states:::sqs:sendMessage.waitForTaskToken";
 
 /// A flow that starts at `A`. A state is a Task unless it says otherwise, and ends the flow unless it has a `Next`.
-fn flow(mut states: Json) -> Json {
+pub fn flow(mut states: Json) -> Json {
     for state in states.as_object_mut().unwrap().values_mut().map(|state| state.as_object_mut().unwrap()) {
         let implied = if state.contains_key("Choices") { "Choice" } else { "Task" };
         let kind = state.entry("Type").or_insert(implied.into()).as_str().unwrap().to_owned();
@@ -27,16 +27,16 @@ fn jsonata(states: Json) -> Json {
     with(flow(states), json!({"QueryLanguage": "JSONata"}))
 }
 
-fn with(mut object: Json, more: Json) -> Json {
+pub fn with(mut object: Json, more: Json) -> Json {
     object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     object
 }
 
-fn reads(expression: &str) -> Json {
+pub fn reads(expression: &str) -> Json {
     json!({"Type": "Pass", "Parameters": {"it.$": expression}})
 }
 
-fn catch_all(next: &str, result_path: &str) -> Json {
+pub fn catch_all(next: &str, result_path: &str) -> Json {
     json!([{"ErrorEquals": ["States.ALL"], "ResultPath": result_path, "Next": next}])
 }
 
@@ -46,7 +46,7 @@ fn explore(definition: Json, given: Json) -> Report {
     crate::explored(&Project::parse(&project.to_string()).unwrap(), Explorer::DEFAULT_MAX_RUNS)
 }
 
-fn names(findings: &[Finding]) -> Vec<&str> {
+pub fn names(findings: &[Finding]) -> Vec<&str> {
     let mut names: Vec<_> = findings.iter().map(|finding| &*finding.scenario.name).collect();
     names.sort_unstable();
     names
@@ -54,7 +54,7 @@ fn names(findings: &[Finding]) -> Vec<&str> {
 
 /// The search is complete, reaches everything, and blames nothing.
 #[track_caller]
-fn check_clean(definition: Json, given: Json) -> Report {
+pub fn check_clean(definition: Json, given: Json) -> Report {
     let report = explore(definition, given);
     assert_eq!([names(&report.faults), names(&report.needs)], [[""; 0]; 2]);
     assert_eq!((report.coverage.gaps(), &report.shortfalls), (Vec::new(), &Vec::new()));
@@ -62,7 +62,7 @@ fn check_clean(definition: Json, given: Json) -> Report {
 }
 
 #[track_caller]
-fn check_fault(definition: Json, given: Json, fault: &str) {
+pub fn check_fault(definition: Json, given: Json, fault: &str) {
     assert_eq!(names(&explore(definition, given).faults), [fault]);
 }
 

@@ -5,6 +5,7 @@ mod cases;
 #[allow(dead_code)]
 #[path = "../support/generate.rs"]
 mod generate;
+mod growth;
 mod properties;
 #[path = "../support/shared.rs"]
 mod shared;
