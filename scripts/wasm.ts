@@ -43,7 +43,8 @@ export function buildWasm(profile: Profile): void {
   const wasm = join(generated, "engine_bg.wasm");
   if (profile === "release") optimize(wasm);
   // JSON is the one format that `require`, `import` and every bundler can all load, so one copy serves them all.
-  writeFileSync(join(generated, "wasm.json"), JSON.stringify(readFileSync(wasm, "base64")));
+  // A bundler would make an heir of String.prototype from a bare string, and V8 would then slow every string method.
+  writeFileSync(join(generated, "wasm.json"), JSON.stringify({ base64: readFileSync(wasm, "base64") }));
   writeFileSync(stampFile, stamp);
 }
 

@@ -49,7 +49,7 @@ export function release(object: { free(): void }): void {
 export const isCurrent = (object: object): boolean => (object as { __wbg_inst?: number }).__wbg_inst === restarts;
 
 function start(): Engine {
-  glue.initSync({ module: decodeBase64(encoded) });
+  glue.initSync({ module: decodeBase64(encoded.base64) });
   // A plain copy is quicker to read than the getters of a bundled namespace.
   return { ...glue };
 }
