@@ -73,10 +73,7 @@ impl Machine {
 
 /// Refuses what AWS refuses as the name of a machine, an execution or an activity.
 pub fn check_name(name: &str) -> Result<(), Error> {
-    let is_banned = |c: char| match c {
-        'a'..='z' | '0'..='9' | '-' => false,
-        _ => c.is_whitespace() || c.is_control() || (c.is_ascii_punctuation() && BANNED.contains(c)),
-    };
+    let is_banned = |c: char| c.is_whitespace() || c.is_control() || (c.is_ascii_punctuation() && BANNED.contains(c));
     if (1..=80).contains(&name.chars().count()) && !name.contains(is_banned) {
         return Ok(());
     }
@@ -110,12 +107,12 @@ impl Account {
     }
 }
 
-/// An execution's input. AWS hands it back as it was written, so text that is not compact is kept.
+/// An execution's input. AWS hands it back as it was written, so text that the value would not give is kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Payload {
     pub value: Value,
-    spaced_text: Option<Text>,
+    spelling: Option<Text>,
 }
 
 impl Payload {
@@ -126,15 +123,16 @@ impl Payload {
         let value = Value::parse(text).map_err(|error| {
             Error::new("InvalidExecutionInput", format!("Invalid State Machine Execution Input: '{error}'"))
         })?;
-        Ok(Payload { spaced_text: (text.len() != value.size()).then(|| text.into()), value })
+        let is_its_json = text.len() == value.size() && text == value.to_json();
+        Ok(Payload { spelling: (!is_its_json).then(|| text.into()), value })
     }
 
     pub fn text(&self) -> String {
-        self.spaced_text.as_deref().map_or_else(|| self.value.to_json(), str::to_owned)
+        self.spelling.as_deref().map_or_else(|| self.value.to_json(), str::to_owned)
     }
 
     pub fn size(&self) -> usize {
-        self.spaced_text.as_deref().map_or_else(|| self.value.size(), str::len)
+        self.spelling.as_deref().map_or_else(|| self.value.size(), str::len)
     }
 
     /// Refuses one that is past the quota. `member` is its name in AWS's API.
@@ -145,7 +143,7 @@ impl Payload {
 
 impl From<Value> for Payload {
     fn from(value: Value) -> Payload {
-        Payload { value, spaced_text: None }
+        Payload { value, spelling: None }
     }
 }
 
@@ -202,8 +200,12 @@ impl Execution {
         self.start.machine.role_in(&self.start.account)
     }
 
-    /// A value of this execution as JSON text. Input that no state has changed keeps its spacing.
+    /// A value of this execution as JSON text. Input that no state has changed keeps its spelling.
     pub fn text_of(&self, value: &Value) -> String {
-        if value.shares_memory_with(self.input()) { self.start.input.text() } else { value.to_json() }
+        let is_input = match (value, self.input()) {
+            (Value::Number(number), Value::Number(input)) => number.to_string() == input.to_string(),
+            (_, input) => value.shares_memory_with(input),
+        };
+        if is_input { self.start.input.text() } else { value.to_json() }
     }
 }
