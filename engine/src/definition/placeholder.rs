@@ -9,8 +9,12 @@ const LONGEST: usize = 256;
 const DEEPEST: usize = 4;
 
 /// The length of the placeholder that `text` starts with. Braces may nest, as in `${self:custom.${opt:stage}}`.
+#[inline]
 pub(crate) fn length_at_start(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix("${")?;
+    text.strip_prefix("${").and_then(length_after_opening)
+}
+
+fn length_after_opening(rest: &str) -> Option<usize> {
     if !rest.trim_start_matches(' ').starts_with(|first: char| first.is_alphanumeric() || first == '_') {
         return None;
     }
@@ -34,7 +38,7 @@ pub(crate) fn find_all(text: &str) -> impl Iterator<Item = (Range<usize>, &str)>
     let mut from = 0;
     std::iter::from_fn(move || {
         loop {
-            let start = from + text[from..].find('$')?;
+            let start = from + memchr::memchr(b'$', &text.as_bytes()[from..])?;
             let length = length_at_start(&text[start..]);
             from = start + length.unwrap_or(1);
             if length.is_some() {

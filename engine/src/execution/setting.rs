@@ -68,6 +68,7 @@ impl Numeric for f64 {
 }
 
 impl Execution {
+    #[inline]
     pub(super) fn number_setting<T: Numeric>(
         &mut self,
         id: ThreadId,
@@ -119,7 +120,7 @@ fn number<T: Numeric>(setting: &Setting<T>, bounds: &Bounds<T>, input: &Value, s
         Setting::Path(path) => {
             let value = path.select(input, scope)?;
             let number = T::from_path(&value).ok_or_else(|| {
-                let (value, kind, path) = (bare(&value), T::NAME, path.text());
+                let (value, kind, path) = (value.to_bare_text(), T::NAME, path.text());
                 Fault::runtime(format!(
                     "The {field}Path field refers to value \"{value}\" which is not a valid {kind}: {path}"
                 ))
@@ -144,7 +145,7 @@ fn wait_seconds(setting: &Setting<i64>, input: &Value, scope: &mut Scope) -> Eva
         Some(_) => "references a negative value",
         None => "cannot be parsed as a long value",
     };
-    Err(Fault::runtime(format!("The SecondsPath parameter {complaint}: {} == {}", path.text(), bare(&value))))
+    Err(Fault::runtime(format!("The SecondsPath parameter {complaint}: {} == {}", path.text(), value.to_bare_text())))
 }
 
 fn wait_timestamp(setting: &Setting<Timestamp>, input: &Value, scope: &mut Scope) -> Evaluated<Timestamp> {
@@ -153,7 +154,7 @@ fn wait_timestamp(setting: &Setting<Timestamp>, input: &Value, scope: &mut Scope
         Setting::Path(path) => {
             let value = referenced("Timestamp", path, input, scope)?;
             value.as_str().and_then(Timestamp::parse).ok_or_else(|| {
-                let (path, value) = (path.text(), bare(&value));
+                let (path, value) = (path.text(), value.to_bare_text());
                 Fault::runtime(format!(
                     "The TimestampPath parameter does not reference a valid {FORMAT}: {path} == {value}"
                 ))
@@ -178,9 +179,4 @@ fn computed<T: Numeric>(expression: &Jsonata, scope: &mut Scope) -> Evaluated<T>
     let value = expression.evaluate(scope)?;
     let expected = if value.as_f64().is_some() { T::NAME } else { "number" };
     T::from_number(&value, false).ok_or_else(|| expression.wrong_type(expected, &value))
-}
-
-/// A string without its quotes, and anything else as JSON.
-pub(super) fn bare(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_json(), str::to_owned)
 }

@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 
 use super::{Environment, Evaluated, Fault, Jsonata, Path, wildcard};
 use crate::value::time::Timestamp;
-use crate::value::{Text, Value};
+use crate::value::{Text, Value, same_text};
 
 /// The test of a Choice rule, in either language.
 #[derive(Clone, Debug)]
@@ -96,7 +96,7 @@ impl Operator {
     /// The operator that a field of a rule names, and whether its operand is a path.
     pub fn from_field(name: &str) -> Option<(Operator, bool)> {
         let (name, is_path) = name.strip_suffix("Path").map_or((name, false), |name| (name, true));
-        let (_, operator) = FIELDS.iter().find(|(field, _)| *field == name)?;
+        let (_, operator) = FIELDS.iter().find(|(field, _)| same_text(field, name))?;
         (!is_path || operator.takes_path()).then_some((*operator, is_path))
     }
 
@@ -177,14 +177,21 @@ impl Condition {
 impl Comparison {
     fn holds(&self, input: &Value, environment: &dyn Environment) -> Evaluated<bool> {
         self.variable.refuse_null(input)?;
-        let found = self.variable.find(input, environment)?;
-        if let Some(Value::String(text)) = &found {
+        let made;
+        let found = match self.variable.peek(input, environment) {
+            None => {
+                made = self.variable.find(input, environment)?;
+                made.as_ref()
+            }
+            found => found,
+        };
+        if let Some(Value::String(text)) = found {
             environment.spend(text.len() as u64)?;
         }
         match (found, &self.operand) {
-            (Some(value), Operand::Literal(operand)) => self.operator.holds(&value, operand),
+            (Some(value), Operand::Literal(operand)) => self.operator.holds(value, operand),
             (Some(value), Operand::Path(path)) => {
-                self.operator.holds(&value, &path.find(input, environment)?.ok_or_else(|| leads_nowhere(path))?)
+                self.operator.holds(value, &path.find(input, environment)?.ok_or_else(|| leads_nowhere(path))?)
             }
             (None, Operand::Literal(Value::Bool(wanted))) if self.operator == Operator::Is(Test::Present) => {
                 Ok(!wanted)

@@ -1,5 +1,7 @@
 //! The scanner under the parsers of paths, filters and intrinsic calls.
 
+use std::borrow::Cow;
+
 use super::SyntaxError;
 
 pub(super) type Parsed<T> = Result<T, SyntaxError>;
@@ -28,8 +30,10 @@ impl<'a> Cursor<'a> {
         &self.text[self.offset..]
     }
 
+    #[inline]
     pub(super) fn peek(&self) -> Option<char> {
-        self.rest().chars().next()
+        let byte = *self.text.as_bytes().get(self.offset)?;
+        if byte.is_ascii() { Some(byte.into()) } else { self.rest().chars().next() }
     }
 
     pub(super) fn next(&mut self) -> Option<char> {
@@ -42,13 +46,19 @@ impl<'a> Cursor<'a> {
         self.since(start)
     }
 
+    /// `accepts` must take only ASCII.
+    pub(super) fn skip_bytes(&mut self, accepts: impl Fn(&u8) -> bool) {
+        self.offset += self.text.as_bytes()[self.offset..].iter().take_while(|byte| accepts(byte)).count();
+    }
+
     pub(super) fn skip_spaces(&mut self) {
-        self.take_while(|character| character.is_ascii_whitespace());
+        self.skip_bytes(u8::is_ascii_whitespace);
     }
 
     /// Reads `symbol` if it comes next.
+    #[inline]
     pub(super) fn eat(&mut self, symbol: &str) -> bool {
-        let is_next = self.rest().starts_with(symbol);
+        let is_next = self.text.as_bytes()[self.offset..].starts_with(symbol.as_bytes());
         self.offset += if is_next { symbol.len() } else { 0 };
         is_next
     }
@@ -120,10 +130,13 @@ pub(super) fn error_at(offset: usize, message: impl Into<String>) -> SyntaxError
 }
 
 /// Resolves each backslash and the character after it. Where `meaning` gives nothing, both stay.
-pub(super) fn unescape<T>(text: &str, meaning: impl Fn(char) -> Option<T>) -> String
+pub(super) fn unescape<T>(text: &str, meaning: impl Fn(char) -> Option<T>) -> Cow<'_, str>
 where
     String: Extend<T> + Extend<char>,
 {
+    if !text.bytes().any(|byte| byte == b'\\') {
+        return text.into();
+    }
     let mut plain = String::with_capacity(text.len());
     let mut characters = text.chars();
     while let Some(character) = characters.next() {
@@ -133,5 +146,5 @@ where
             None => plain.extend([character].into_iter().chain(escaped)),
         }
     }
-    plain
+    plain.into()
 }

@@ -43,7 +43,8 @@ impl Random {
     /// A version 4 UUID.
     pub fn uuid(&mut self) -> String {
         let bits = u128::from(self.next_u64()) << 64 | u128::from(self.next_u64());
-        uuid::Builder::from_random_bytes(bits.to_be_bytes()).into_uuid().to_string()
+        let uuid = uuid::Builder::from_random_bytes(bits.to_be_bytes()).into_uuid();
+        uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()).to_owned()
     }
 }
 

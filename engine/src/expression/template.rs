@@ -44,12 +44,19 @@ impl Evaluation<'_> {
         if self.fault.is_some() {
             return Value::Null;
         }
+        if let Template::Path { path, .. } = template
+            && self.built <= size::MAX_SIZE
+            && let Some(value) = path.peek(self.input, self.environment)
+        {
+            return value.clone();
+        }
         self.try_part(template).unwrap_or_else(|fault| {
             self.fault = Some(fault);
             Value::Null
         })
     }
 
+    #[inline(never)]
     fn try_part(&mut self, template: &Template) -> Evaluated {
         // Checked before each part, not after: whether one large value is too large is for the quotas to say.
         size::check(self.built)?;

@@ -33,7 +33,7 @@ fn pieces(pattern: &str) -> impl Iterator<Item = Cow<'_, str>> {
         is_star
     };
     pattern.split(is_star).map(|piece| match piece.contains('\\') {
-        true => unescape(piece, |escaped| matches!(escaped, '*' | '\\').then_some(escaped)).into(),
+        true => unescape(piece, |escaped| matches!(escaped, '*' | '\\').then_some(escaped)),
         false => piece.into(),
     })
 }

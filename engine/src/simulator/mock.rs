@@ -194,7 +194,7 @@ fn duration(fields: &Object, name: &str) -> Result<Option<Millis>, String> {
 }
 
 fn invocations(value: &Value) -> Result<RangeInclusive<u32>, String> {
-    let text = value.as_str().map_or_else(|| value.to_json(), str::to_owned);
+    let text = value.to_bare_text();
     let (first, last) = text.split_once('-').unwrap_or((&text, &text));
     match (first.trim().parse(), last.trim().parse()) {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),

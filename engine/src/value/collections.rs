@@ -19,11 +19,18 @@ impl Measure {
     const MAX_DEPTH: usize = (u32::MAX >> Self::SIZE_BITS) as usize;
 
     /// Each child comes with the bytes that its key and colon take.
+    #[inline(never)]
     fn of<'a>(children: impl Iterator<Item = (usize, &'a Value)>) -> Measure {
         let (mut size, mut depth) = (1_u64, 0);
         for (key_size, child) in children {
-            size += (key_size + child.size()) as u64 + 1;
-            depth = depth.max(child.depth());
+            let child_size = match child {
+                Value::Array(Array { measure, .. }) | Value::Object(Object { measure, .. }) => {
+                    depth = depth.max(measure.depth());
+                    measure.size()
+                }
+                scalar => scalar.size(),
+            };
+            size += (key_size + child_size) as u64 + 1;
         }
         let depth = (depth + 1).min(Self::MAX_DEPTH) as u32;
         Measure(depth << Self::SIZE_BITS | size.clamp(2, Self::MAX_SIZE.into()) as u32)
@@ -52,6 +59,7 @@ impl Array {
 }
 
 impl From<Rc<[Value]>> for Array {
+    #[inline]
     fn from(items: Rc<[Value]>) -> Array {
         Array { measure: Measure::of(items.iter().map(|item| (0, item))), items }
     }
@@ -99,7 +107,12 @@ pub struct Object {
 impl Object {
     /// From members whose keys are known to differ. `collect` is for those that may not.
     pub fn from_distinct(members: impl IntoIterator<Item = (Text, Value)>) -> Object {
-        let members: Rc<[(Text, Value)]> = members.into_iter().collect();
+        Object::of_distinct(members.into_iter().collect())
+    }
+
+    /// The same, for members that are in their final place.
+    #[inline]
+    pub fn of_distinct(members: Rc<[(Text, Value)]>) -> Object {
         Object { measure: Measure::of(members.iter().map(|(key, value)| (key.encoded_size() + 1, value))), members }
     }
 
@@ -110,8 +123,9 @@ impl Object {
     /// A copy with one member set: in its place if the key is there, otherwise last.
     pub fn with(&self, key: &Text, value: Value) -> Object {
         let at = self.iter().position(|(name, _)| name == key).unwrap_or(self.len());
-        let after = self.members.get(at + 1..).unwrap_or_default();
-        Object::from_distinct(self[..at].iter().cloned().chain([(key.clone(), value)]).chain(after.iter().cloned()))
+        let member = |index: usize| if index == at { (key, &value) } else { (&self[index].0, &self[index].1) };
+        let members = (0..self.len().max(at + 1)).map(member);
+        Object::from_distinct(members.map(|(key, value)| (key.clone(), value.clone())))
     }
 
     /// Moves the members from `start` on out of `members`. A repeated key keeps its first place and last value.

@@ -2,6 +2,7 @@
 
 mod collections;
 mod footprint;
+mod keys;
 mod number;
 mod read;
 mod serde_impls;
@@ -18,6 +19,7 @@ pub use collections::{Array, Object};
 pub use number::Number;
 pub use syntax_error::{JsonError, explain_syntax_error, line_and_column};
 pub use text::Text;
+pub(crate) use text::same_text;
 pub use write::write_string;
 
 /// The deepest nesting of arrays and objects that is read or passed between states.
@@ -61,6 +63,7 @@ impl Value {
     }
 
     /// How many arrays and objects are nested here. It stops just past [`MAX_DEPTH`].
+    #[inline]
     pub fn depth(&self) -> usize {
         match self {
             Value::Array(array) => array.measure.depth(),

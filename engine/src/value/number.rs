@@ -38,7 +38,15 @@ impl Number {
         }
     }
 
+    #[inline]
     pub(super) fn size(&self) -> usize {
+        match self {
+            Number::Integer(small @ 0..100_000) => (*small as u32 | 1).ilog10() as usize + 1,
+            _ => self.long_size(),
+        }
+    }
+
+    fn long_size(&self) -> usize {
         match self {
             Number::Integer(integer) => digit_count(integer.unsigned_abs()) + usize::from(*integer < 0),
             Number::Big(digits) => digits.len(),

@@ -1,10 +1,10 @@
 //! JSON text as values.
 
-use std::cell::RefCell;
 use std::str::FromStr;
 
 use jiter::{Jiter, JiterError, Peek};
 
+use super::keys::{KEYS, Keys};
 use super::{JsonError, MAX_DEPTH, Number, Object, Text, Value};
 
 impl Value {
@@ -48,35 +48,6 @@ impl Stop {
             Stop::Syntax(error) => JsonError::syntax(text, error.index, &error.error_type.to_string()),
             Stop::Limit(offset, message) => JsonError::at(text, offset, message),
         }
-    }
-}
-
-/// Recently read keys, so that the thousand rows of a table share one copy of each.
-struct Keys([Option<Text>; 256]);
-
-thread_local! {
-    static KEYS: RefCell<Keys> = const { RefCell::new(Keys([const { None }; 256])) };
-}
-
-impl Keys {
-    const LONGEST: usize = 64;
-
-    fn share(&mut self, key: &str) -> Text {
-        if key.len() > Self::LONGEST {
-            return key.into();
-        }
-        let hash = key.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        match &mut self.0[hash as usize % 256] {
-            Some(known) if known == key => known.clone(),
-            slot => slot.insert(key.into()).clone(),
-        }
-    }
-}
-
-impl Text {
-    /// A key of an object. It shares its memory with an equal one that was read lately.
-    pub(crate) fn key(key: &str) -> Text {
-        KEYS.with_borrow_mut(|keys| keys.share(key))
     }
 }
 
@@ -134,12 +105,12 @@ impl Reader<'_> {
 
     fn object(&mut self, depth: usize) -> Result<Value, Box<Stop>> {
         let start = self.members.len();
-        let mut next = self.tokens.known_object()?.map(|key| self.keys.share(key));
+        let mut next = self.tokens.known_object()?.map(|key| self.keys.share(key).clone());
         while let Some(key) = next {
             let first = self.tokens.peek()?;
             let value = self.value(first, depth)?;
             self.members.push((key, value));
-            next = self.tokens.next_key()?.map(|key| self.keys.share(key));
+            next = self.tokens.next_key()?.map(|key| self.keys.share(key).clone());
         }
         Ok(Value::Object(Object::from_tail(&mut self.members, start)))
     }

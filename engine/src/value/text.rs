@@ -34,9 +34,16 @@ impl Text {
 }
 
 impl From<&str> for Text {
+    #[inline]
     fn from(text: &str) -> Text {
-        Text { characters: text.into(), encoded_size: u32::try_from(escaped_length(text) + 2).unwrap_or(u32::MAX) }
+        Text { characters: copy(text), encoded_size: u32::try_from(escaped_length(text) + 2).unwrap_or(u32::MAX) }
     }
+}
+
+/// Kept apart so that the rest of a `Text` is small enough to be built in its place.
+#[inline(never)]
+fn copy(text: &str) -> Rc<str> {
+    text.into()
 }
 
 impl From<String> for Text {
@@ -74,10 +81,28 @@ impl PartialEq for Text {
 }
 
 impl PartialEq<str> for Text {
-    /// Most texts here are short keys, for which a loop beats wasm's call to `memcmp`.
     #[inline]
     fn eq(&self, other: &str) -> bool {
-        self.len() == other.len() && self.bytes().zip(other.bytes()).all(|(a, b)| a == b)
+        same_text(self, other)
+    }
+}
+
+/// `a == b`. Most texts here are short keys, for which two overlapping words beat wasm's call to `memcmp`.
+#[inline]
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len() && same_bytes(a.as_bytes(), b.as_bytes())
+}
+
+#[inline]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    match a.len() {
+        4..8 => same_ends::<4>(a, b),
+        8..=16 => same_ends::<8>(a, b),
+        2..4 => same_ends::<2>(a, b),
+        _ => a == b,
     }
 }
 

@@ -12,6 +12,11 @@ impl Value {
         json
     }
 
+    /// A string without its quotes, and anything else as JSON.
+    pub fn to_bare_text(&self) -> String {
+        self.as_str().map_or_else(|| self.to_json(), str::to_owned)
+    }
+
     /// Appends compact JSON.
     pub fn write_json(&self, out: &mut String) {
         match self {
@@ -19,7 +24,7 @@ impl Value {
             Value::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
             Value::Number(Number::Integer(integer)) => out.push_str(itoa::Buffer::new().format(*integer)),
             Value::Number(number) => append(out, format_args!("{number}")),
-            Value::String(text) => write_text(text, out),
+            Value::String(text) => text.write_json(out),
             Value::Array(items) => {
                 out.push('[');
                 for (index, item) in items.iter().enumerate() {
@@ -36,7 +41,7 @@ impl Value {
                     if index > 0 {
                         out.push(',');
                     }
-                    write_text(key, out);
+                    key.write_json(out);
                     out.push(':');
                     value.write_json(out);
                 }
@@ -65,7 +70,7 @@ impl Value {
             out.push(if index == 0 { brackets[0] } else { ',' });
             new_line(out, depth + 1);
             if let Some(key) = key {
-                write_text(key, out);
+                key.write_json(out);
                 out.push_str(": ");
             }
             child.write_pretty(depth + 1, out);
@@ -91,13 +96,16 @@ fn append(out: &mut String, text: fmt::Arguments) {
     out.write_fmt(text).expect("a String takes all that is written to it");
 }
 
-fn write_text(text: &Text, out: &mut String) {
-    if text.needs_escapes() {
-        return write_string(text, out);
+impl Text {
+    /// Appends it as a JSON string.
+    pub fn write_json(&self, out: &mut String) {
+        if self.needs_escapes() {
+            return write_string(self, out);
+        }
+        out.push('"');
+        out.push_str(self);
+        out.push('"');
     }
-    out.push('"');
-    out.push_str(text);
-    out.push('"');
 }
 
 /// Appends `text` as a JSON string, with its quotes.
@@ -106,11 +114,21 @@ pub fn write_string(text: &str, out: &mut String) {
 }
 
 /// The length of what [`write_string`] writes between the quotes.
+#[inline(never)]
 pub(super) fn escaped_length(text: &str) -> usize {
-    let width = |byte| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
-        0..0x20 => 6,
-        _ => 1,
-    };
-    text.bytes().map(width).sum()
+    text.bytes().map(|byte| usize::from(WIDTHS[usize::from(byte)])).sum()
 }
+
+/// How many bytes stand for each in a JSON string.
+static WIDTHS: [u8; 256] = {
+    let (mut widths, mut byte) = ([0; 256], 0);
+    while byte < widths.len() {
+        widths[byte] = match byte as u8 {
+            b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
+            0..0x20 => 6,
+            _ => 1,
+        };
+        byte += 1;
+    }
+    widths
+};

@@ -5,28 +5,32 @@ use super::place::Place;
 use crate::definition::schema::{Alternatives, Field, Part};
 use crate::definition::syntax::Member;
 use crate::definition::{Diagnostic, nearest_name};
+use crate::value::{Text, same_text};
 
 /// The fields of an object that belong there and are of the right kind. The others have been reported.
 pub(super) struct Fields<'a> {
     pub object: &'a Place<'a>,
     /// A bit for each of the first 64 members. An object with more has errors enough.
     accepted: u64,
+    /// The [`mark`] of each key. Most fields that are asked for are absent, and this tells so at once.
+    marks: u64,
 }
 
 impl<'a> Fields<'a> {
     /// The fields of an object that `holder` leaves out.
     pub fn none(holder: &'a Place<'a>) -> Fields<'a> {
-        Fields { object: holder, accepted: 0 }
+        Fields { object: holder, accepted: 0, marks: 0 }
     }
 
     #[inline]
     pub fn get(&self, name: &str) -> Option<Place<'a>> {
-        self.find(|field| field == name)
+        self.may_have(name, 0).then(|| self.find(|field| field == name))?
     }
 
     /// The field named `name` with `Path` at its end.
+    #[inline]
     pub fn twin(&self, name: &str) -> Option<Place<'a>> {
-        self.find(|field| field.strip_suffix("Path") == Some(name))
+        self.may_have(name, "Path".len()).then(|| self.find(|field| field.strip_suffix("Path") == Some(name)))?
     }
 
     pub fn text(&self, name: &str) -> Option<&'a str> {
@@ -35,14 +39,29 @@ impl<'a> Fields<'a> {
 
     /// Whether the field or its `Path` twin was written, rightly or not.
     pub fn mentions(&self, name: &str) -> bool {
-        self.object.members().iter().any(|member| member.key.strip_suffix("Path").unwrap_or(&member.key) == name)
+        self.object
+            .members()
+            .iter()
+            .any(|member| same_text(member.key.strip_suffix("Path").unwrap_or(&member.key), name))
     }
 
-    fn find(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Place<'a>> {
+    #[inline(always)]
+    fn may_have(&self, name: &str, suffix_length: usize) -> bool {
+        self.marks & mark(name, suffix_length) != 0
+    }
+
+    #[inline(never)]
+    fn find(&self, is_wanted: impl Fn(&Text) -> bool) -> Option<Place<'a>> {
         let members = self.object.node.members();
         let index = members.iter().position(|member| is_wanted(&member.key))?;
         (self.accepted & bit(index) != 0).then(|| self.object.child(&members[index]))
     }
+}
+
+/// One bit, which is the same for equal keys.
+#[inline(always)]
+pub(super) fn mark(name: &str, suffix_length: usize) -> u64 {
+    bit((name.len() + suffix_length + 7 * usize::from(name.bytes().next().unwrap_or(0))) % 64)
 }
 
 fn bit(index: usize) -> u64 {
@@ -68,6 +87,7 @@ impl Reader<'_> {
             return fields;
         }
         for (index, member) in object.members().iter().enumerate() {
+            fields.marks |= mark(&member.key, 0);
             match part.field(&member.key) {
                 None => self.refuse_unknown(object, member, part),
                 Some(field) if !field.is_in(self.current.language) => self.refuse_foreign(object, member, field, part),
@@ -77,7 +97,7 @@ impl Reader<'_> {
         }
         self.check_required(object, part);
         for alternatives in part.alternatives() {
-            self.check_alternatives(object, alternatives);
+            self.check_alternatives(&fields, alternatives);
         }
         fields
     }
@@ -130,8 +150,10 @@ impl Reader<'_> {
         error
     }
 
-    pub(super) fn check_alternatives(&mut self, object: &Place, alternatives: &Alternatives) {
-        let mut present = alternatives.names.iter().filter_map(|name| object.member(name));
+    fn check_alternatives(&mut self, fields: &Fields, alternatives: &Alternatives) {
+        let object = fields.object;
+        let likely = alternatives.names.iter().filter(|name| fields.may_have(name, 0));
+        let mut present = likely.filter_map(|name| object.member(name));
         let names = || alternatives.names.join(", ");
         match (present.next(), present.next()) {
             (Some(_), Some(second)) => {

@@ -91,7 +91,9 @@ impl Reader<'_> {
             let error = self.report.error(code::DUPLICATE_STATE_NAME, &place, format!("Duplicate State name: {name}"));
             error.hint("A name is used once in the whole machine, branches and Map processors included.");
         }
-        let is_too_long = name.chars().nth(LONGEST_STATE_NAME).is_some() && placeholder::first(name).is_none();
+        let is_too_long = name.len() > LONGEST_STATE_NAME
+            && name.chars().count() > LONGEST_STATE_NAME
+            && placeholder::first(name).is_none();
         if name.is_empty() || is_too_long {
             let message = format!("Invalid State name: a name has 1 to {LONGEST_STATE_NAME} characters");
             self.report.error(code::INVALID_STATE_NAME, &place, message);

@@ -8,7 +8,7 @@ use crate::definition::schema::{Field, Kind, Part};
 use crate::definition::syntax::NodeKind;
 use crate::definition::{Diagnostic, nearest_name};
 use crate::value::time::Timestamp;
-use crate::value::{Number, Value};
+use crate::value::{Number, Value, same_text};
 
 impl Reader<'_> {
     /// Whether the value can be compiled. What is inside a path, a template or an object is checked then.
@@ -57,7 +57,7 @@ fn fault(place: &Place, kind: Kind) -> Option<String> {
         },
         Kind::Timestamp => expected(text.is_some(), "[STRING]")
             .or_else(|| Timestamp::parse(text?).is_none().then(|| "String does not match RFC3339 timestamp".into())),
-        Kind::OneOf(names) => (!text.is_some_and(|text| names.contains(&text)))
+        Kind::OneOf(names) => (!text.is_some_and(|text| names.iter().any(|name| same_text(name, text))))
             .then(|| format!("Value should be one of the following: [{}]", names.join(", "))),
         Kind::ObjectTemplate | Kind::Object(_) | Kind::States => expected(place.is_object(), "[OBJECT]"),
         Kind::List(Part::Retrier | Part::Catcher) => expected(place.is_array(), "[ARRAY]"),

@@ -2,38 +2,46 @@
 
 use super::Kind::{self, *};
 use super::operators::OPERATORS;
+use super::table::Table;
 use super::{Alternatives, Field, Language, Part, StateType, map};
 
-/// The fields of a part, in groups that parts share.
-pub(super) fn groups(part: Part) -> &'static [&'static [Field]] {
+macro_rules! table {
+    ($($group:expr),+) => {
+        const { &Table::of(const { &[$($group),+] }) }
+    };
+}
+
+pub(super) fn table(part: Part) -> &'static Table {
     match part {
-        Part::Machine => const { &[COMMENT, MACHINE, FLOW] },
+        Part::Machine => table![COMMENT, MACHINE, FLOW],
         Part::State(StateType::Task) => {
-            const { &[STATE, COMMENT, TASK, INPUT, PARAMETERS, ARGUMENTS, RESULT, OUTPUT, ASSIGN, RECOVERY, EXIT] }
+            table![STATE, COMMENT, TASK, INPUT, PARAMETERS, ARGUMENTS, RESULT, OUTPUT, ASSIGN, RECOVERY, EXIT]
         }
         Part::State(StateType::Parallel) => {
-            const { &[STATE, COMMENT, PARALLEL, INPUT, PARAMETERS, ARGUMENTS, RESULT, OUTPUT, ASSIGN, RECOVERY, EXIT] }
+            table![STATE, COMMENT, PARALLEL, INPUT, PARAMETERS, ARGUMENTS, RESULT, OUTPUT, ASSIGN, RECOVERY, EXIT]
         }
         Part::State(StateType::Map) => {
-            const { &[STATE, COMMENT, INPUT, map::STATE, RESULT, OUTPUT, ASSIGN, RECOVERY, EXIT] }
+            table![STATE, COMMENT, INPUT, map::STATE, RESULT, OUTPUT, ASSIGN, RECOVERY, EXIT]
         }
-        Part::State(StateType::Pass) => const { &[STATE, COMMENT, INPUT, PARAMETERS, PASS, OUTPUT, ASSIGN, EXIT] },
-        Part::State(StateType::Wait) => const { &[STATE, COMMENT, WAIT, INPUT, OUTPUT, ASSIGN, EXIT] },
-        Part::State(StateType::Choice) => const { &[STATE, COMMENT, CHOICE, INPUT, OUTPUT, ASSIGN] },
-        Part::State(StateType::Succeed) => const { &[STATE, COMMENT, INPUT, OUTPUT] },
-        Part::State(StateType::Fail) => const { &[STATE, COMMENT, FAIL] },
-        Part::Branch => const { &[COMMENT, FLOW] },
-        Part::Processor => const { &[COMMENT, map::PROCESSOR, FLOW] },
-        Part::Rule => const { &[TEST, RULE, OPERATORS, ASSIGN, COMMENT] },
-        Part::NestedRule => const { &[TEST, OPERATORS, COMMENT] },
-        Part::Retrier => const { &[ERRORS, RETRIER, COMMENT] },
-        Part::Catcher => const { &[ERRORS, CATCHER, ASSIGN, COMMENT] },
-        Part::ProcessorConfig => const { &[map::PROCESSOR_CONFIG] },
-        Part::ItemReader => const { &[map::READER] },
-        Part::ReaderConfig => const { &[map::READER_CONFIG] },
-        Part::ItemBatcher => const { &[map::BATCHER] },
-        Part::ResultWriter => const { &[map::WRITER] },
-        Part::WriterConfig => const { &[map::WRITER_CONFIG] },
+        Part::State(StateType::Pass) => {
+            table![STATE, COMMENT, INPUT, PARAMETERS, PASS, OUTPUT, ASSIGN, EXIT]
+        }
+        Part::State(StateType::Wait) => table![STATE, COMMENT, WAIT, INPUT, OUTPUT, ASSIGN, EXIT],
+        Part::State(StateType::Choice) => table![STATE, COMMENT, CHOICE, INPUT, OUTPUT, ASSIGN],
+        Part::State(StateType::Succeed) => table![STATE, COMMENT, INPUT, OUTPUT],
+        Part::State(StateType::Fail) => table![STATE, COMMENT, FAIL],
+        Part::Branch => table![COMMENT, FLOW],
+        Part::Processor => table![COMMENT, map::PROCESSOR, FLOW],
+        Part::Rule => table![TEST, RULE, OPERATORS, ASSIGN, COMMENT],
+        Part::NestedRule => table![TEST, OPERATORS, COMMENT],
+        Part::Retrier => table![ERRORS, RETRIER, COMMENT],
+        Part::Catcher => table![ERRORS, CATCHER, ASSIGN, COMMENT],
+        Part::ProcessorConfig => table![map::PROCESSOR_CONFIG],
+        Part::ItemReader => table![map::READER],
+        Part::ReaderConfig => table![map::READER_CONFIG],
+        Part::ItemBatcher => table![map::BATCHER],
+        Part::ResultWriter => table![map::WRITER],
+        Part::WriterConfig => table![map::WRITER_CONFIG],
     }
 }
 

@@ -3,8 +3,10 @@
 mod fields;
 mod map;
 mod operators;
+mod table;
 
 use super::{Language, StateType};
+use crate::value::same_text;
 
 /// A kind of object in a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,25 +102,21 @@ impl Field {
 impl Part {
     /// The fields that it takes in a query language, in the order in which people write them.
     pub fn fields(self, language: Language) -> impl Iterator<Item = &'static Field> {
-        self.all_fields().filter(move |field| field.is_in(language))
+        fields::table(self).all().filter(move |field| field.is_in(language))
     }
 
     pub fn required_fields(self, language: Language) -> impl Iterator<Item = &'static Field> {
-        self.all_fields().filter(move |field| field.is_required && field.is_in(language))
+        fields::table(self).required().filter(move |field| field.is_in(language))
     }
 
     /// A field of either language.
     pub fn field(self, name: &str) -> Option<&'static Field> {
-        self.all_fields().find(|field| field.name == name)
+        fields::table(self).get(name)
     }
 
     /// The groups of its fields that exclude each other. Besides these, a JSONPath rule has exactly one test.
     pub fn alternatives(self) -> &'static [Alternatives] {
         fields::alternatives(self)
-    }
-
-    fn all_fields(self) -> impl Iterator<Item = &'static Field> {
-        fields::groups(self).iter().copied().flatten()
     }
 }
 
@@ -130,7 +128,7 @@ impl StateType {
     };
 
     pub fn from_name(name: &str) -> Option<StateType> {
-        StateType::ALL.into_iter().find(|state_type| state_type.name() == name)
+        StateType::ALL.into_iter().find(|state_type| same_text(state_type.name(), name))
     }
 
     /// The value of `Type`.

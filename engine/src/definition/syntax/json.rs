@@ -16,7 +16,7 @@ pub fn parse_json(text: &str) -> Parsed<Node> {
 /// The same for a file that may be nested to another depth than a definition.
 pub fn parse_json_within(text: &str, max_nesting: usize) -> Parsed<Node> {
     let limits = Limits { max_nesting, values: 0 };
-    let mut parser = Parser { text, base: 0, tokens: Jiter::new(&[]), limits, members: Vec::new() };
+    let mut parser = Parser { text, base: 0, tokens: Jiter::new(&[]), limits, members: Vec::with_capacity(32) };
     parser.restart_at(text.len() - text.trim_start_matches('\u{feff}').len());
     let first = parser.step(Jiter::peek)?;
     let root = parser.value(first, 0)?;
@@ -48,19 +48,24 @@ impl<'a> Parser<'a> {
         read(&mut self.tokens).map_err(|error| refuse(self.text, self.base + error.index, &error))
     }
 
+    #[inline(always)]
     fn value(&mut self, first: Peek, depth: usize) -> Parsed<Node> {
         let start = self.offset();
         let nesting = depth + usize::from(matches!(first, Peek::Array | Peek::Object));
         self.limits.admit(nesting, Span { start, end: start })?;
         let kind = match first {
-            Peek::Array => self.array(nesting)?,
-            Peek::Object => self.object(nesting)?,
-            Peek::String => NodeKind::String(self.step(|tokens| tokens.known_str().map(Text::from))?),
+            Peek::Array => NodeKind::Array(self.array(nesting)?),
+            Peek::Object => NodeKind::Object(self.object(nesting)?),
+            Peek::String => match self.tokens.known_str() {
+                Ok(string) => NodeKind::String(Text::key(string)),
+                Err(error) => return Err(refuse(self.text, self.base + error.index, &error)),
+            },
             _ => self.unquoted(first, start)?,
         };
         Ok(Node { span: Span { start, end: self.offset() }, kind })
     }
 
+    #[inline(never)]
     fn unquoted(&mut self, first: Peek, start: usize) -> Parsed<NodeKind> {
         let text = self.text;
         if let Some(length) = placeholder::length_at_start(&text[start..]) {
@@ -77,32 +82,35 @@ impl<'a> Parser<'a> {
         kind.ok_or_else(|| invalid(Span { start, end: self.offset() }, "The number is too large".into()))
     }
 
-    fn array(&mut self, depth: usize) -> Parsed<NodeKind> {
+    #[inline(never)]
+    fn array(&mut self, depth: usize) -> Parsed<Vec<Node>> {
         let mut items = Vec::new();
         let mut next = self.step(Jiter::known_array)?;
         while let Some(first) = next {
             items.push(self.value(first, depth)?);
             next = self.step(Jiter::array_step)?;
         }
-        Ok(NodeKind::Array(items))
+        Ok(items)
     }
 
-    fn object(&mut self, depth: usize) -> Parsed<NodeKind> {
-        let first_member = self.members.len();
-        let mut before = self.offset();
-        let mut next = self.step(|tokens| Ok(tokens.known_object()?.map(Text::key)))?;
-        while let Some(key) = next {
+    #[inline(never)]
+    fn object(&mut self, depth: usize) -> Parsed<Vec<Member>> {
+        let (text, first_member) = (self.text, self.members.len());
+        loop {
+            let (before, is_first) = (self.offset(), self.members.len() == first_member);
+            let key = match if is_first { self.tokens.known_object() } else { self.tokens.next_key() } {
+                Ok(Some(key)) => Text::key(key),
+                Ok(None) => return Ok(self.members.split_off(first_member)),
+                Err(error) => return Err(refuse(text, self.base + error.index, &error)),
+            };
             // What was just read is the key, with only punctuation and white space around it.
-            let read = &self.text.as_bytes()[before..self.offset()];
+            let read = &text.as_bytes()[before..self.offset()];
             let start = before + read.iter().position(|&byte| byte == b'"').unwrap_or_default();
             let end = before + read.iter().rposition(|&byte| byte == b'"').unwrap_or_default() + 1;
             let first = self.step(Jiter::peek)?;
             let value = self.value(first, depth)?;
             self.members.push(Member { key, key_span: Span { start, end }, value });
-            before = self.offset();
-            next = self.step(|tokens| Ok(tokens.next_key()?.map(Text::key)))?;
         }
-        Ok(NodeKind::Object(self.members.drain(first_member..).collect()))
     }
 }
 

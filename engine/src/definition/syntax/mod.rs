@@ -27,6 +27,7 @@ impl Default for Limits {
 
 impl Limits {
     /// Counts the value that begins at `span`. `nesting` is how many objects and arrays are open once it has begun.
+    #[inline]
     pub fn admit(&mut self, nesting: usize, span: Span) -> Result<(), Box<Diagnostic>> {
         self.values += 1;
         if nesting > self.max_nesting {

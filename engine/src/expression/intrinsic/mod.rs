@@ -117,7 +117,11 @@ impl Evaluation<'_> {
     fn argument(&mut self, argument: &Argument) -> Evaluated {
         let value = match argument {
             Argument::Constant(value) => return Ok(value.clone()),
-            Argument::Path(path) if path.steps().is_some() => return self.path(path),
+            Argument::Path(path) if path.steps().is_some() => {
+                return path
+                    .peek(self.input, self.environment)
+                    .map_or_else(|| self.path(path), |found| Ok(found.clone()));
+            }
             Argument::Path(path) => self.path(path)?,
             Argument::Call(call) => self.call(call)?,
         };

@@ -83,7 +83,7 @@ fn string(cursor: &mut Cursor) -> Parsed<Value> {
             return Err(error_at(start + at, r"A backslash may only come before ', {, } or \"));
         }
     }
-    Ok(unescape(written, Some).into())
+    Ok(unescape(written, Some)[..].into())
 }
 
 /// The result of a call that gives the same small value every time.

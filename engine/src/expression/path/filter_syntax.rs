@@ -135,7 +135,7 @@ fn string(cursor: &mut Cursor) -> Parsed<Text> {
         '\'' | '"' | '\\' | '/' => Some(escaped),
         _ => None,
     };
-    Ok(unescape(cursor.quoted()?, meaning).into())
+    Ok(unescape(cursor.quoted()?, meaning)[..].into())
 }
 
 /// `/pattern/flags`, which must match a whole string.
@@ -171,4 +171,5 @@ fn with_ascii_classes(source: &str) -> String {
         'W' => Some("[[:^word:]]"),
         _ => None,
     })
+    .into_owned()
 }

@@ -106,7 +106,7 @@ impl Path {
 
     /// The workflow variables that it reads.
     pub fn variables(&self) -> Vec<Text> {
-        distinct_variables([self])
+        if self.root == Root::Input && self.steps().is_some() { Vec::new() } else { distinct_variables([self]) }
     }
 
     /// Calls `visit` with this path and each one that starts from a root inside its filters.
@@ -115,6 +115,13 @@ impl Path {
         if let Route::Query(selectors) = &self.route {
             query::each_path(selectors, visit);
         }
+    }
+
+    /// The usual case, with no copy: a definite path that leads somewhere in `input`. For `None`, ask in full.
+    #[inline]
+    pub(super) fn peek<'v>(&self, input: &'v Value, environment: &dyn Environment) -> Option<&'v Value> {
+        let (steps, mut work) = (self.steps().filter(|_| self.root == Root::Input)?, LOOK_UP_WORK);
+        walk(input, steps, 0, &mut work).ok().filter(|_| environment.spend(work).is_ok())
     }
 
     /// What the path selects, or `None` if a definite path leads nowhere. The caller words that case.
@@ -164,7 +171,10 @@ impl Path {
         Ok(match &self.route {
             Route::Steps(steps) => {
                 let mut work = if self.root == Root::Context { CONTEXT_WORK } else { LOOK_UP_WORK };
-                let walked = self.with_start(input, environment, |start, taken| walk(start, steps, taken, &mut work));
+                let walked = self.with_start(input, environment, |start, taken| {
+                    let walked = walk(start, steps, taken, &mut work).cloned();
+                    walked.map_err(|(taken, reached)| Miss { taken, reached: Some(reached.clone()) })
+                });
                 environment.spend(work)?;
                 walked.unwrap_or(Err(Miss { taken: 0, reached: None }))
             }
@@ -234,12 +244,19 @@ pub(super) fn distinct_variables<'a>(paths: impl IntoIterator<Item = &'a Path>) 
 const LOOK_UP_WORK: u64 = 30;
 const CONTEXT_WORK: u64 = 1000;
 
-fn walk(mut value: &Value, steps: &[Step], taken: usize, work: &mut u64) -> Result<Value, Miss> {
+/// The error is how many steps were taken, and what they led to.
+#[inline]
+fn walk<'v>(
+    mut value: &'v Value,
+    steps: &[Step],
+    taken: usize,
+    work: &mut u64,
+) -> Result<&'v Value, (usize, &'v Value)> {
     for (taken, step) in steps.iter().enumerate().skip(taken) {
         *work += 4 + value.as_object().map_or(0, |members| members.len() as u64);
-        value = step.child_of(value).ok_or_else(|| Miss { taken, reached: Some(value.clone()) })?;
+        value = step.child_of(value).ok_or((taken, value))?;
     }
-    Ok(value.clone())
+    Ok(value)
 }
 
 impl Route {

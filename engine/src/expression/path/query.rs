@@ -31,6 +31,10 @@ pub(super) enum Selector {
 }
 
 impl Selector {
+    pub(super) fn into_step(self) -> Option<Step> {
+        if let Selector::Step(step) = self { Some(step) } else { None }
+    }
+
     pub(super) fn as_step(&self) -> Option<&Step> {
         if let Selector::Step(step) = self { Some(step) } else { None }
     }

@@ -72,9 +72,11 @@ pub(super) fn path(cursor: &mut Cursor, place: Place, nesting: Nesting) -> Parse
         root => root,
     };
     let selectors = selectors(cursor, place, Nesting { in_context: root == Root::Context, ..nesting })?;
-    let steps: Option<Vec<Step>> = selectors.iter().map(|selector| selector.as_step().cloned()).collect();
-    let route = steps.map_or(Route::Query(selectors), Route::Steps);
-    Ok(Path { text: cursor.since(start).into(), root, route })
+    let route = match selectors.iter().all(|selector| selector.as_step().is_some()) {
+        true => Route::Steps(selectors.into_iter().filter_map(Selector::into_step).collect()),
+        false => Route::Query(selectors),
+    };
+    Ok(Path { text: Text::key(cursor.since(start)), root, route })
 }
 
 fn root(cursor: &mut Cursor, place: Place) -> Parsed<Root> {
@@ -121,6 +123,7 @@ pub(super) fn selectors(cursor: &mut Cursor, place: Place, nesting: Nesting) -> 
 
 fn dotted(cursor: &mut Cursor, place: Place) -> Parsed<Selector> {
     let start = cursor.offset();
+    cursor.skip_bytes(u8::is_ascii_alphanumeric);
     while let Some(character) = cursor.peek().filter(|character| !place.ends_name(*character)) {
         if place.is_reference() && matches!(character, '@' | ',' | ':' | '?') {
             return cursor.fail(format!("A name with '{character}' in it needs brackets, as in $['a{character}b']"));
@@ -132,7 +135,7 @@ fn dotted(cursor: &mut Cursor, place: Place) -> Parsed<Selector> {
     match cursor.since(start) {
         "" => cursor.expected("a name after '.'"),
         "*" => Ok(Selector::Wildcard),
-        name => Ok(Selector::Step(Step::Name(unescape(name, Some).into()))),
+        name => Ok(Selector::Step(Step::Name(Text::key(&unescape(name, Some))))),
     }
 }
 
@@ -168,7 +171,7 @@ fn names(cursor: &mut Cursor) -> Parsed<Selector> {
 /// A backslash escapes only the quote. Before anything else AWS keeps it as part of the name.
 fn quoted_name(cursor: &mut Cursor) -> Parsed<Text> {
     let Some(quote @ ('\'' | '"')) = cursor.peek() else { return cursor.expected("a name in quotes") };
-    Ok(unescape(cursor.quoted()?, |escaped| (escaped == quote).then_some(quote)).into())
+    Ok(Text::key(&unescape(cursor.quoted()?, |escaped| (escaped == quote).then_some(quote))))
 }
 
 /// `1`, `1,2` or a slice.
