@@ -145,6 +145,11 @@ impl Token {
         Error::aws("TaskTimedOut", "Provided task does not exist.")
     }
 
+    /// The error for a token that has been used or has expired.
+    pub fn gone() -> Error {
+        Error::aws("TaskTimedOut", "Provided task does not exist anymore")
+    }
+
     pub(super) fn is_of_state(&self, name: &str) -> bool {
         self.state == Token::state_hash(name)
     }

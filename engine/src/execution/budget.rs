@@ -70,10 +70,10 @@ impl Execution {
     }
 
     /// Why it may not go on, if it has used too much.
+    #[inline]
     pub fn excess(&self) -> Option<Error> {
         if self.usage.memory > MAX_MEMORY {
-            let made = format!("The execution, with those that it started, made over {} GiB of data", MAX_MEMORY >> 30);
-            return Some(Error::new("MemoryLimitExceeded", format!("{made}. Does a loop never end?")));
+            return Some(out_of_memory());
         }
         (self.usage.work > MAX_WORK).then(out_of_work)
     }
@@ -82,6 +82,7 @@ impl Execution {
         MAX_WORK.saturating_sub(self.usage.work)
     }
 
+    #[inline]
     pub(super) fn spend(&mut self, usage: Usage) -> Step {
         self.usage += usage;
         self.excess().map_or(Ok(()), |error| Err(Raised::refusal(error)))
@@ -103,6 +104,7 @@ impl Execution {
     }
 
     /// Pays for the new parts of a value that has just been made, and that nothing else holds yet.
+    #[inline]
     pub(super) fn keep(&mut self, value: Value) -> Step<Value> {
         if self.start.recording >= Recording::History || value.size() >= SMALL {
             self.spend(Usage::of_memory(value.unshared_bytes()))?;
@@ -111,6 +113,13 @@ impl Execution {
     }
 }
 
+#[cold]
+fn out_of_memory() -> Error {
+    let made = format!("The execution, with those that it started, made over {} GiB of data", MAX_MEMORY >> 30);
+    Error::new("MemoryLimitExceeded", format!("{made}. Does a loop never end?"))
+}
+
+#[cold]
 pub(super) fn out_of_work() -> Error {
     let message = "The execution, with those that it started, used up its budget of work. Does a loop never end?";
     Error::new("WorkLimitExceeded", message)

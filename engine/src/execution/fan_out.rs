@@ -7,8 +7,8 @@ use super::item_reader::Items;
 use super::scope::{Extras, Item};
 use super::setting::{CONCURRENCY, FAILURE_COUNT, FAILURE_PERCENTAGE};
 use super::step::{Step, check_limits};
-use super::thread::{Children, Phase, Thread, ThreadId};
-use super::{EventKind, Execution, MapLimits, Objects, Stage, Status, Visit};
+use super::thread::{Children, Phase, ThreadId};
+use super::{EventKind, Execution, MapLimits, Objects, Stage, Status};
 use crate::definition::{Language, Map, PathField, State, StateKind};
 use crate::expression::{Fault, FaultKind, Template};
 use crate::value::Value;
@@ -170,22 +170,28 @@ impl Execution {
 
     fn start_child(&mut self, id: ThreadId, state: &State, index: usize) -> Step {
         let Children::FanOut(fan_out) = &self.threads[id].children else { return Ok(()) };
-        let (input, mut last_event) = (fan_out.input.clone(), self.threads[id].last_event);
-        let mut iteration = self.threads[id].visit.iteration.clone();
-        let first = match &state.kind {
+        let parent = &self.threads[id];
+        let (mut last_event, variables) = (parent.last_event, parent.visit.variables.clone());
+        let (first, input, iteration) = match &state.kind {
             StateKind::Map(map) => {
-                let item = fan_out.items.get(index);
-                let selected = self.select_item(id, state, map, &input, item)?;
+                let selected = match fan_out.items.plain(index).filter(|_| map.item_selector.is_none()) {
+                    Some(item) => check_limits(&state.name, item, Catchable::ByName).map(|()| item.clone())?,
+                    None => self.select_item(id, state, map, &fan_out.input.clone(), fan_out.items.get(index))?,
+                };
                 last_event = self.record_after(last_event, id, || EventKind::IterationStarted(index as u32));
-                iteration = iteration.nested(index as u32);
-                Visit::first(map.start, selected)
+                (map.start, selected, self.threads[id].visit.iteration.nested(index as u32))
             }
-            StateKind::Parallel { branches } => Visit::first(branches[index], input),
+            StateKind::Parallel { branches } => {
+                (branches[index], fan_out.input.clone(), parent.visit.iteration.clone())
+            }
             _ => unreachable!("only a Parallel or a Map has children"),
         };
-        let visit = Visit { iteration, variables: self.threads[id].visit.variables.clone(), ..first };
-        let child = self.spawn(Thread::new(Some((id, index as u32)), visit, last_event));
-        self.pin_child_input(id, state, child, index);
+        let child = self.spawn(Some((id, index as u32)), first, input, last_event);
+        let visit = &mut self.threads[child].visit;
+        (visit.iteration, visit.variables) = (iteration, variables);
+        if self.pinning.is_some() {
+            self.pin_child_input(id, state, child, index);
+        }
         if let Some(fan_out) = self.fan_out_of(id) {
             fan_out.results.push(Value::Null);
             fan_out.open.push_back((index as u32, child));
@@ -202,12 +208,17 @@ impl Execution {
         self.threads.release(id);
         let Some(fan_out) = self.fan_out_of(parent) else { return };
         fan_out.results[index as usize] = output;
-        fan_out.open.remove(fan_out.open.partition_point(|(other, _)| *other < index));
+        // Most end in the order in which they began.
+        if fan_out.open.front().is_some_and(|(first, _)| *first == index) {
+            fan_out.open.pop_front();
+        } else {
+            fan_out.open.remove(fan_out.open.partition_point(|(other, _)| *other < index));
+        }
         let is_last = fan_out.open.is_empty() && fan_out.results.len() == fan_out.length;
         self.threads[parent].last_event = last_event;
         let machine = self.start.machine.clone();
         let state = &machine.program.states[self.threads[parent].visit.state as usize];
-        if self.is_map(parent) {
+        if matches!(state.kind, StateKind::Map(_)) {
             let succeeded = self.record_after(last_event, parent, || EventKind::IterationSucceeded(index));
             if is_last {
                 self.threads[parent].last_event = succeeded;

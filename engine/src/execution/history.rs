@@ -105,27 +105,37 @@ impl Execution {
     }
 
     /// Records the next event of a thread.
+    #[inline]
     pub(super) fn record(&mut self, id: ThreadId, kind: impl FnOnce() -> EventKind) {
         self.threads[id].last_event = self.record_after(self.threads[id].last_event, id, kind);
     }
 
     /// Records an event of a thread's state that its next event will not follow. Gives the event's id.
+    #[inline]
     pub(super) fn record_after(&mut self, previous_id: u32, id: ThreadId, kind: impl FnOnce() -> EventKind) -> u32 {
         // The last place is kept for the event that ends the execution.
         if self.history.count + 1 >= MAX_EVENTS && self.machine_type() == MachineType::Standard {
             self.history.overflowed = true;
             return self.history.count;
         }
-        if self.start.recording >= Recording::History || self.pinning.is_some() {
-            let kind = kind();
-            self.count_turn(id, &kind);
-            self.usage += Usage::EVENT;
-            let visit = &self.threads[id].visit;
-            let (state, iteration) = (Some(visit.state), visit.iteration.clone());
-            self.history.events.push(Event { previous_id, time: self.now, state, iteration, kind });
+        if self.keeps_events() {
+            self.keep_event(previous_id, id, kind());
         }
         self.history.count += 1;
         self.history.count
+    }
+
+    pub(super) fn keeps_events(&self) -> bool {
+        self.start.recording >= Recording::History || self.pinning.is_some()
+    }
+
+    #[inline(never)]
+    fn keep_event(&mut self, previous_id: u32, id: ThreadId, kind: EventKind) {
+        self.count_turn(id, &kind);
+        self.usage += Usage::EVENT;
+        let visit = &self.threads[id].visit;
+        let (state, iteration) = (Some(visit.state), visit.iteration.clone());
+        self.history.events.push(Event { previous_id, time: self.now, state, iteration, kind });
     }
 
     /// Records an event of the execution itself. Gives its id.

@@ -21,7 +21,7 @@ impl Execution {
                 stamp = (event.time, time::format_with_millis(event.time).into());
             }
             json.push_str(if index == first { "" } else { "," });
-            self.write_event(index, &stamp.1, &mut json);
+            self.event_json(index, stamp.1.clone()).write_json(&mut json);
             if json.len() >= max_bytes {
                 break;
             }
@@ -31,29 +31,19 @@ impl Execution {
 
     /// The event at `index` as AWS shapes it, with the `timestamp` that the caller has formatted.
     pub fn event_json(&self, index: usize, timestamp: Value) -> Value {
-        let mut json = String::new();
-        self.write_event(index, &timestamp, &mut json);
-        Value::parse(&json).expect("an event is written as JSON")
-    }
-
-    /// No key or event type needs an escape.
-    fn write_event(&self, index: usize, timestamp: &Value, json: &mut String) {
         let event = &self.events()[index];
         let event_type = self.event_type(event);
-        let (mut id, mut previous_id) = (itoa::Buffer::new(), itoa::Buffer::new());
-        json.push_str("{\"timestamp\":");
-        timestamp.write_json(json);
-        json.extend([",\"type\":\"", &event_type, "\",\"id\":", id.format(index + 1)]);
-        json.extend([",\"previousEventId\":", previous_id.format(event.previous_id)]);
-        if let Some(details) = self.details(event) {
-            json.extend([",\"", &details_key(&event.kind, &event_type), "\":{"]);
-            for (place, (key, value)) in details.iter().enumerate() {
-                json.extend([if place == 0 { "\"" } else { ",\"" }, key, "\":"]);
-                value.write_json(json);
-            }
-            json.push('}');
-        }
-        json.push('}');
+        let member = |(key, value): (&str, Value)| (Text::key(key), value);
+        let details = self.details(event).map(|details| {
+            (Text::key(&details_key(&event.kind, &event_type)), Value::object(details.into_iter().map(member)))
+        });
+        let heading = [
+            ("timestamp", timestamp),
+            ("type", Text::key(&event_type).into()),
+            ("id", (index + 1).into()),
+            ("previousEventId", event.previous_id.into()),
+        ];
+        Value::object(heading.into_iter().map(member).chain(details))
     }
 
     /// AWS's name for the event, such as `LambdaFunctionScheduled`.

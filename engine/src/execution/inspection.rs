@@ -144,8 +144,16 @@ impl Execution {
     }
 
     /// Opens a record for the thread, unless it has one.
+    #[inline]
     pub(super) fn note_attempt(&mut self, id: ThreadId) {
-        if self.start.recording == Recording::Inspection && self.threads[id].attempt.is_none() {
+        if self.start.recording == Recording::Inspection {
+            self.open_record(id);
+        }
+    }
+
+    #[cold]
+    fn open_record(&mut self, id: ThreadId) {
+        if self.threads[id].attempt.is_none() {
             self.usage += Usage::RECORD;
             self.threads[id].attempt = Some(self.attempts.len() as u32);
             let (visit, event_count) = (self.threads[id].visit.clone(), self.event_count());
@@ -160,7 +168,15 @@ impl Execution {
         }
     }
 
+    #[inline]
     pub(super) fn note_stage(&mut self, id: ThreadId, stage: Stage, value: &Value) {
+        if self.start.recording == Recording::Inspection {
+            self.record_stage(id, stage, value);
+        }
+    }
+
+    #[cold]
+    fn record_stage(&mut self, id: ThreadId, stage: Stage, value: &Value) {
         if let Some(attempt) = self.open_attempt(id) {
             attempt.stages.push((stage, value.clone()));
         }

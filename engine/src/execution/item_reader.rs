@@ -54,6 +54,11 @@ impl Items {
         Item { index, key, value: self.values()[index].clone(), source: source.map(|(_, uri)| uri.clone()) }
     }
 
+    /// The item's value, unless it has a key too.
+    pub fn plain(&self, index: usize) -> Option<&Value> {
+        self.values().get(index).filter(|_| self.keys.is_none())
+    }
+
     pub fn to_value(&self) -> Value {
         match &self.keys {
             Some(keys) => Value::object(keys.iter().cloned().zip(self.values().iter().cloned())),

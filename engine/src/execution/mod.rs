@@ -56,7 +56,7 @@ use crate::expression::Random;
 use crate::value::time::Millis;
 use crate::value::{Text, Value};
 use history::History;
-use thread::{Thread, ThreadId, Threads};
+use thread::{ThreadId, Threads};
 
 /// The most bytes that the input or output of a task, a state or an execution may have.
 pub const MAX_PAYLOAD: usize = 262_144;
@@ -212,7 +212,7 @@ impl Execution {
         };
         let first = execution.start.map.as_ref().map_or(execution.start.machine.program.start, |map| map.first_state);
         execution.record_own(0, EventKind::ExecutionStarted);
-        execution.spawn(Thread::new(None, Visit::first(first, execution.input().clone()), 0));
+        execution.spawn(None, first, execution.input().clone(), 0);
         execution.start_clock();
         execution
     }

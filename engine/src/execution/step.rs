@@ -52,8 +52,8 @@ impl Execution {
             let cause = format!("State machine {} has been deleted", self.machine().name);
             return Err(Raised::reported(Failure::new("States.Runtime", cause)));
         }
-        let input = self.threads[id].visit.input.clone();
-        self.record(id, || EventKind::StateEntered(input));
+        let input = self.keeps_events().then(|| self.threads[id].visit.input.clone());
+        self.record(id, || EventKind::StateEntered(input.unwrap_or_default()));
         let thread = &mut self.threads[id];
         (thread.visit.entered_at, thread.visit.entered_event) = (self.now, thread.last_event);
         self.begin_visit(id, state);
@@ -79,7 +79,7 @@ impl Execution {
             StateKind::Pass { result } => self.leave(id, state, Route::Next, result.clone().unwrap_or(input)),
             StateKind::Choice { rules } => {
                 let route = self.choose(id, state, rules, &input)?;
-                let route = self.pinned_route(id, state, route);
+                let route = if self.pinning.is_some() { self.pinned_route(id, state, route) } else { route };
                 self.leave(id, state, route, input)
             }
             StateKind::Wait(wait) => {
@@ -100,6 +100,7 @@ impl Execution {
     }
 
     /// The input after `InputPath`.
+    #[inline(always)]
     pub(super) fn effective_input(&mut self, id: ThreadId, state: &State) -> Step<Value> {
         let input = self.threads[id].visit.input.clone();
         let selected = self.select(id, "InputPath", &state.input_path, input)?;
@@ -111,10 +112,18 @@ impl Execution {
     }
 
     /// The input after `Parameters` or `Arguments`.
+    #[inline]
     pub(super) fn arguments(&mut self, id: ThreadId, state: &State, input: Value) -> Step<Value> {
-        let Some(template) = &state.arguments else { return Ok(input) };
+        match &state.arguments {
+            Some(template) => self.fill_arguments(id, state, template, &input),
+            None => Ok(input),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_arguments(&mut self, id: ThreadId, state: &State, template: &Template, input: &Value) -> Step<Value> {
         let stage = if state.language == Language::Jsonata { Stage::Arguments } else { Stage::Parameters };
-        let arguments = self.fill(id, stage.name(), template, &input, Extras::default())?;
+        let arguments = self.fill(id, stage.name(), template, input, Extras::default())?;
         self.note_stage(id, stage, &arguments);
         check_limits(&state.name, &arguments, Catchable::for_oversized(state))?;
         Ok(arguments)
@@ -178,6 +187,9 @@ impl Execution {
     /// Ends the state with that result, and moves on by `route`.
     pub(super) fn leave(&mut self, id: ThreadId, state: &State, route: Route, result: Value) -> Step {
         let (output, assigned) = match self.pinning {
+            None if self.start.recording < Recording::Inspection && state.hands_on_result(route.exit(state)) => {
+                (result, None)
+            }
             None => self.produce(id, state, route, result)?,
             Some(_) => self.produce_pinned(id, state, route, result)?,
         };
@@ -268,11 +280,14 @@ impl Execution {
     }
 
     /// Applies `InputPath` or `OutputPath`.
+    #[inline]
     fn select(&mut self, id: ThreadId, name: &str, field: &PathField, value: Value) -> Step<Value> {
-        if matches!(field, PathField::Whole) {
-            return Ok(value);
-        }
-        self.make(id, name, &value, Extras::default(), |value, scope| match field {
+        if matches!(field, PathField::Whole) { Ok(value) } else { self.select_part(id, name, field, &value) }
+    }
+
+    #[inline(never)]
+    fn select_part(&mut self, id: ThreadId, name: &str, field: &PathField, value: &Value) -> Step<Value> {
+        self.make(id, name, value, Extras::default(), |value, scope| match field {
             PathField::Path(path) => path.select(value, scope),
             PathField::Unfilled(placeholder) => Err(Fault::unfilled(placeholder)),
             PathField::Whole | PathField::Null => Ok(Value::empty_object()),
@@ -292,14 +307,26 @@ impl Execution {
 }
 
 /// Refuses a value that the named state or task may not pass on.
+#[inline]
 pub(super) fn check_limits(name: &str, value: &Value, catchable: Catchable) -> Step {
     if value.size() > MAX_PAYLOAD {
         return Err(Raised::oversized(name, catchable));
     }
-    if value.depth() > MAX_DEPTH {
-        let cause =
-            format!("The state/task '{name}' returned a result that is nested more than {MAX_DEPTH} levels deep.");
-        return Err(Raised::data_limit(cause, catchable));
+    if value.depth() > MAX_DEPTH { Err(too_deep(name, catchable)) } else { Ok(()) }
+}
+
+#[cold]
+fn too_deep(name: &str, catchable: Catchable) -> Box<Raised> {
+    let cause = format!("The state/task '{name}' returned a result that is nested more than {MAX_DEPTH} levels deep.");
+    Raised::data_limit(cause, catchable)
+}
+
+impl State {
+    /// Whether, leaving by `exit`, its result is its output and it assigns nothing.
+    fn hands_on_result(&self, exit: &Exit) -> bool {
+        matches!((&exit.result_path, &self.output_path), (PathField::Whole, PathField::Whole))
+            && self.result_selector.is_none()
+            && exit.output.is_none()
+            && exit.assign.is_empty()
     }
-    Ok(())
 }

@@ -83,7 +83,7 @@ impl Task {
 
     /// The name of the event that it waits for.
     pub fn event_name(&self) -> Option<&Text> {
-        self.scheduled.input.get("Name")?.as_text().filter(|_| self.kind == TaskKind::Event)
+        (self.kind == TaskKind::Event).then(|| self.scheduled.input.get("Name")?.as_text())?
     }
 
     /// Whether its token is good.
@@ -107,7 +107,7 @@ impl Execution {
     /// `None` once it has closed.
     pub fn task(&self, id: TaskId) -> Option<&Task> {
         match &self.threads.get(id.thread)?.phase {
-            Phase::Task(task) if task.id == id => Some(task),
+            Phase::Task(task) if task.id.key == id.key => Some(task),
             _ => None,
         }
     }
@@ -139,7 +139,7 @@ impl Execution {
             }
             _ => None,
         });
-        Error::aws("TaskTimedOut", activity.unwrap_or("Provided task does not exist anymore"))
+        activity.map_or_else(Token::gone, |arn| Error::aws("TaskTimedOut", arn))
     }
 
     pub fn set_attendant(&mut self, id: TaskId, attendant: Attendant) {
@@ -150,8 +150,9 @@ impl Execution {
 
     /// A worker takes a queued activity.
     pub fn handle_poll(&mut self, id: TaskId, worker: Option<Text>) {
-        if self.task(id).is_some_and(|task| task.stage == TaskStage::Queued) {
-            self.start_task(id.thread, TaskStage::Started, worker);
+        if let Some(stage @ TaskStage::Queued) = self.task_mut(id).map(|task| &mut task.stage) {
+            *stage = TaskStage::Started;
+            self.start_task(id.thread, worker);
         }
     }
 
@@ -220,32 +221,38 @@ impl Execution {
     }
 
     fn task_mut(&mut self, id: TaskId) -> Option<&mut Task> {
-        self.task(id)?;
-        if let Phase::Task(task) = &mut self.threads[id.thread].phase { Some(task) } else { None }
+        match &mut self.threads.get_mut(id.thread)?.phase {
+            Phase::Task(task) if task.id.key == id.key => Some(task),
+            _ => None,
+        }
     }
 
     pub(super) fn schedule_task(&mut self, id: ThreadId, state: &State, task: &definition::Task, input: Value) -> Step {
-        let scheduled = Rc::new(self.scheduled(id, state, task, input)?);
+        let scheduled = self.scheduled(id, state, task, input)?;
         self.spend(Usage::of_json(scheduled.input.size()))?;
         self.record(id, || EventKind::TaskScheduled(scheduled.clone()));
         let kind = TaskKind::of(&task.resource);
-        let task = Task {
-            id: TaskId { thread: id, key: self.attempt_key(&self.threads[id].visit) },
+        let stage = match kind {
+            TaskKind::Activity => TaskStage::Queued,
+            TaskKind::Callback | TaskKind::Job => TaskStage::Sending,
+            TaskKind::Task | TaskKind::Event => TaskStage::Started,
+        };
+        let (key, sequence) = (self.attempt_key(&self.threads[id].visit), self.next_sequence());
+        let task = Box::new(Task {
+            id: TaskId { thread: id, key },
             kind,
-            stage: TaskStage::Queued,
+            stage,
             attendant: Attendant::Nobody,
             scheduled,
-            sequence: self.next_sequence(),
+            sequence,
             timeout_at: None,
             heartbeat_at: None,
-        };
+        });
         let early_event = task.event_name().and_then(|name| self.take_event(name));
-        self.effects.push_back(Effect::TaskOpened(task.id));
-        self.threads[id].phase = Phase::Task(Box::new(task));
-        match kind {
-            TaskKind::Activity => {}
-            TaskKind::Callback | TaskKind::Job => self.start_task(id, TaskStage::Sending, None),
-            TaskKind::Task | TaskKind::Event => self.start_task(id, TaskStage::Started, None),
+        self.effects.push_back(Effect::TaskOpened(TaskId { thread: id, key }));
+        self.threads[id].phase = Phase::Task(task);
+        if kind != TaskKind::Activity {
+            self.start_task(id, None);
         }
         if let Some(payload) = early_event {
             self.close_task(id, Ok(payload));
@@ -253,9 +260,11 @@ impl Execution {
         Ok(())
     }
 
-    fn scheduled(&mut self, id: ThreadId, state: &State, task: &definition::Task, input: Value) -> Step<Scheduled> {
-        let arguments = self.arguments(id, state, input.clone())?;
-        let arguments = self.pinned_arguments(id, state, arguments);
+    fn scheduled(&mut self, id: ThreadId, state: &State, task: &definition::Task, input: Value) -> Step<Rc<Scheduled>> {
+        let mut arguments = self.arguments(id, state, input.clone())?;
+        if self.pinning.is_some() {
+            arguments = self.pinned_arguments(id, state, arguments);
+        }
         let timeout_seconds = self.number_setting(id, task.timeout_seconds.as_ref(), &TIMEOUT, &input)?;
         let heartbeat_seconds = self.number_setting(id, task.heartbeat_seconds.as_ref(), &HEARTBEAT, &input)?;
         let role_arn = match &task.credentials {
@@ -271,7 +280,7 @@ impl Execution {
             self.note_fault(id, "Parameters", &input);
             return Err(self.raise_fault(id, *fault));
         }
-        Ok(Scheduled { input: arguments, timeout_seconds, heartbeat_seconds, role_arn })
+        Ok(Rc::new(Scheduled { input: arguments, timeout_seconds, heartbeat_seconds, role_arn }))
     }
 
     fn take_event(&mut self, name: &str) -> Option<Value> {
@@ -280,20 +289,24 @@ impl Execution {
         self.mailbox.remove(place).map(|(_, payload)| payload)
     }
 
-    fn start_task(&mut self, id: ThreadId, stage: TaskStage, worker: Option<Text>) {
+    fn start_task(&mut self, id: ThreadId, worker: Option<Text>) {
         self.record(id, || EventKind::TaskStarted { worker });
         let (now, http_limit) = (self.now, self.is_http(id).then_some(HTTP_SECONDS));
         let Phase::Task(task) = &mut self.threads[id].phase else { return };
-        task.stage = stage;
-        task.timeout_at =
-            task.scheduled.timeout_seconds.into_iter().chain(http_limit).min().map(|seconds| now + seconds * 1000);
-        let (task, has_heartbeat) = (task.id, task.scheduled.heartbeat_seconds.is_some());
-        let beating = has_heartbeat.then(|| self.pinned_length(id, Fact::Heartbeats)).flatten();
+        let Scheduled { timeout_seconds, heartbeat_seconds, .. } = *task.scheduled;
+        if timeout_seconds.or(heartbeat_seconds).or(http_limit).is_none() {
+            return;
+        }
+        task.timeout_at = timeout_seconds.into_iter().chain(http_limit).min().map(|seconds| now + seconds * 1000);
+        let task = task.id;
+        let beating = heartbeat_seconds.and_then(|_| self.pinned_length(id, Fact::Heartbeats));
         self.restart_heartbeat(task, now + beating.unwrap_or(0));
     }
 
     fn close_task(&mut self, id: ThreadId, outcome: Outcome) {
-        self.set_timer(id, None);
+        if self.threads[id].timer.is_some() {
+            self.set_timer(id, None);
+        }
         let resolved = outcome.map_err(Raised::reported).and_then(|output| {
             // AWS names the service or the function here, not the state.
             let name = match &self.state(self.threads[id].visit.state).kind {

@@ -107,14 +107,15 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    fn insert(&mut self, thread: Thread) -> ThreadId {
-        if let Some(id) = self.free.pop() {
-            self[id] = thread;
-            return id;
-        }
+    #[inline]
+    fn vacancy(&mut self) -> ThreadId {
+        self.free.pop().unwrap_or_else(|| self.grow())
+    }
+
+    fn grow(&mut self) -> ThreadId {
         // Most executions only ever have one.
         self.slots.reserve_exact(usize::from(self.slots.is_empty()));
-        self.slots.push(thread);
+        self.slots.push(Thread::new(None, Visit::first(0, Value::Null), 0));
         ThreadId(self.slots.len() as u32 - 1)
     }
 
@@ -129,6 +130,10 @@ impl Threads {
 
     pub fn get(&self, id: ThreadId) -> Option<&Thread> {
         self.slots.get(id.0 as usize)
+    }
+
+    pub fn get_mut(&mut self, id: ThreadId) -> Option<&mut Thread> {
+        self.slots.get_mut(id.0 as usize)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ThreadId, &Thread)> {
@@ -151,11 +156,20 @@ impl IndexMut<ThreadId> for Threads {
 }
 
 impl Execution {
-    pub(super) fn spawn(&mut self, thread: Thread) -> ThreadId {
+    /// Queues a new thread that is to enter `state`.
+    #[inline]
+    pub(super) fn spawn(
+        &mut self,
+        parent: Option<(ThreadId, u32)>,
+        state: StateId,
+        input: Value,
+        last_event: u32,
+    ) -> ThreadId {
         // A small table goes with its execution, of which a Map Run may have a million in turn.
         let grows = self.threads.free.is_empty() && self.threads.len() >= SMALL_TABLE;
         self.usage += if grows { Usage::RECORD } else { Usage::STEP };
-        let id = self.threads.insert(thread);
+        let id = self.threads.vacancy();
+        self.threads[id] = Thread::new(parent, Visit::first(state, input), last_event);
         self.ready.push_back(id);
         id
     }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::{Cast, ExecutionId, Parent, Reply, Run, Simulator, TaskRef};
 use crate::definition::MachineType;
 use crate::execution::{
-    Attendant, Effect, Error, Execution, Failure, Key, MAX_PAYLOAD, Recording, Start, TaskKind, TaskStage, Usage,
+    Attendant, Effect, Error, Execution, Failure, Key, MAX_PAYLOAD, Recording, Start, TaskId, TaskKind, TaskStage,
+    Usage,
 };
 
 /// How many executions may lie below one that a command started.
@@ -51,12 +52,21 @@ impl Simulator {
     pub(super) fn assign(&mut self, task: TaskRef) {
         let Some(pending) = self.pending_task(task) else { return };
         if pending.cast.handlers.contains(pending.state_name()) {
+            let is_queued = matches!(pending.task.stage, TaskStage::Queued);
             self.calls.push_back(task);
             return self.act(task.execution, |execution| {
                 execution.set_attendant(task.task, Attendant::Handler);
-                execution.handle_poll(task.task, None);
+                if is_queued {
+                    execution.handle_poll(task.task, None);
+                }
             });
         }
+        self.assign_unhandled(task);
+    }
+
+    #[inline(never)]
+    fn assign_unhandled(&mut self, task: TaskRef) {
+        let Some(pending) = self.pending_task(task) else { return };
         let queue = (pending.task.kind == TaskKind::Activity).then(|| pending.resource().arn.clone());
         if self.apply_mock(task) || self.serve_task(task) {
             return;
@@ -97,28 +107,14 @@ impl Simulator {
             },
             _ => 0,
         };
-        self.act(task.execution, |execution| *execution.usage_mut() += Usage::of_memory(bytes));
-        self.deliver(task, reply);
+        self.act(task.execution, |execution| {
+            *execution.usage_mut() += Usage::of_memory(bytes);
+            hand_over(execution, task.task, reply);
+        });
     }
 
     pub(super) fn deliver(&mut self, task: TaskRef, reply: Reply) {
-        let id = task.task;
-        self.act(task.execution, |execution| {
-            let is_sent =
-                execution.task(id).is_some_and(|task| matches!(task.kind, TaskKind::Callback | TaskKind::Job));
-            if matches!(reply, Reply::Return(_) | Reply::Hold) {
-                execution.set_attendant(id, Attendant::Host);
-            }
-            match reply {
-                Reply::Return(output) if is_sent => execution.handle_submitted(id, Ok(Some(output))),
-                Reply::Throw(failure) if is_sent => execution.handle_submitted(id, Err(failure)),
-                Reply::Hold => execution.handle_submitted(id, Ok(None)),
-                Reply::Succeed(output) | Reply::Return(output) => execution.handle_answer(id, Ok(output)),
-                Reply::Fail(failure) | Reply::Throw(failure) => execution.handle_answer(id, Err(failure)),
-                Reply::Heartbeat => execution.handle_heartbeat(id),
-                Reply::Poll { worker } => execution.handle_poll(id, worker),
-            }
-        });
+        self.act(task.execution, |execution| hand_over(execution, task.task, reply));
     }
 
     /// Starts an execution below another, or refuses the other if there is no end to them.
@@ -218,5 +214,24 @@ impl Simulator {
                 }
             }
         }
+    }
+}
+
+fn hand_over(execution: &mut Execution, id: TaskId, reply: Reply) {
+    let is_sent = execution.task(id).is_some_and(|task| matches!(task.kind, TaskKind::Callback | TaskKind::Job));
+    match reply {
+        Reply::Return(output) if is_sent => {
+            execution.set_attendant(id, Attendant::Host);
+            execution.handle_submitted(id, Ok(Some(output)));
+        }
+        Reply::Hold => {
+            execution.set_attendant(id, Attendant::Host);
+            execution.handle_submitted(id, Ok(None));
+        }
+        Reply::Throw(failure) if is_sent => execution.handle_submitted(id, Err(failure)),
+        Reply::Succeed(output) | Reply::Return(output) => execution.handle_answer(id, Ok(output)),
+        Reply::Fail(failure) | Reply::Throw(failure) => execution.handle_answer(id, Err(failure)),
+        Reply::Heartbeat => execution.handle_heartbeat(id),
+        Reply::Poll { worker } => execution.handle_poll(id, worker),
     }
 }

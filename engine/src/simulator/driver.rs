@@ -1,9 +1,7 @@
 //! Gives executions their turns, fires timers and moves the clock.
 
-use std::collections::VecDeque;
-use std::rc::Rc;
-
-use super::{ExecutionId, Simulator, TaskRef};
+use super::budget::refuse_excess;
+use super::{ExecutionId, Run, Simulator, TaskRef};
 use crate::execution::{Attendant, Error};
 use crate::value::time::{LATEST, Millis};
 
@@ -22,13 +20,20 @@ pub enum Progress {
 
 impl Simulator {
     /// Works until only the outside or the clock can move anything. Time stands still.
+    #[inline]
     pub fn settle(&mut self) {
-        self.work(u64::MAX);
+        if !self.is_at_rest() {
+            self.work(u64::MAX);
+        }
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.ready.is_empty() && self.settled_at == Some(self.now)
     }
 
     /// As [`settle`](Self::settle), but not past the given [`moment`](Self::moment). `true` if it has settled.
     pub fn work(&mut self, last_moment: u64) -> bool {
-        if self.ready.is_empty() && self.settled_at == Some(self.now) {
+        if self.is_at_rest() {
             return true;
         }
         self.settled_at = None;
@@ -118,7 +123,8 @@ impl Simulator {
     /// The earliest deadline of any timer or delayed mock, once it has settled.
     pub fn next_deadline(&self) -> Option<Millis> {
         let timer = self.deadlines.first().map(|(deadline, _)| *deadline);
-        timer.into_iter().chain(self.planned.keys().next().map(|(time, _)| *time)).min()
+        let Some(((reply, _), _)) = self.planned.first_key_value() else { return timer };
+        Some(timer.map_or(*reply, |timer| timer.min(*reply)))
     }
 
     /// The tasks whose handlers are to be called, each given once. The clock stands still until each has closed, or
@@ -147,16 +153,24 @@ impl Simulator {
 
     /// Steps an execution until it has an effect or cannot move. `false` if it could, but not by `last_moment`.
     fn take_turn(&mut self, id: ExecutionId, last_moment: u64) -> bool {
-        let has_finished = self.within_budget(id, |simulator| simulator.step(id, last_moment));
-        let Some(run) = self.runs[id.0 as usize].as_mut().map(Rc::make_mut) else {
+        let root = self.root(id);
+        self.lend_usage(root, id);
+        let Some(run) = self.runs[id.0 as usize].as_mut().and_then(Run::unshared) else {
             self.ready.pop_front();
             return true;
         };
         let execution = &mut run.execution;
-        if !has_finished {
-            return false;
+        refuse_excess(execution, self.memory);
+        while !execution.has_effects() && execution.is_ready() && !run.is_paused {
+            if self.moment >= last_moment {
+                self.return_usage(id, root);
+                return false;
+            }
+            self.moment += 1;
+            execution.step(&mut self.objects);
         }
         if let Some(effect) = execution.poll_effect() {
+            self.return_usage(id, root);
             self.dispatch(id, effect);
             return true;
         }
@@ -171,19 +185,7 @@ impl Simulator {
             }
             self.deadlines.extend(new.map(|deadline| (deadline, id)));
         }
-        true
-    }
-
-    fn step(&mut self, id: ExecutionId, last_moment: u64) -> bool {
-        let Some(run) = self.runs[id.0 as usize].as_mut().map(Rc::make_mut) else { return true };
-        let execution = &mut run.execution;
-        while !execution.has_effects() && execution.is_ready() && !run.is_paused {
-            if self.moment >= last_moment {
-                return false;
-            }
-            self.moment += 1;
-            execution.step(&mut self.objects);
-        }
+        self.return_usage(id, root);
         true
     }
 
@@ -201,20 +203,17 @@ impl Simulator {
     }
 
     fn forget_closed_tasks(&mut self) {
-        while self.planned.values().next().is_some_and(|planned| self.pending_task(planned.task).is_none()) {
+        while self.planned.first_key_value().is_some_and(|(_, planned)| self.pending_task(planned.task).is_none()) {
             self.planned.pop_first();
         }
-        let stale_at_front = |queue: &VecDeque<TaskRef>, attendant| {
-            queue.iter().take_while(|task| !self.is_with(**task, attendant)).count()
-        };
-        let stale = [
-            (&self.calls, Attendant::Handler),
-            (&self.called, Attendant::Handler),
-            (&self.unattended, Attendant::Nobody),
-        ]
-        .map(|(queue, attendant)| stale_at_front(queue, attendant));
-        for (queue, count) in [&mut self.calls, &mut self.called, &mut self.unattended].into_iter().zip(stale) {
-            queue.drain(..count);
+        while self.calls.front().is_some_and(|task| !self.is_with(*task, Attendant::Handler)) {
+            self.calls.pop_front();
+        }
+        while self.called.front().is_some_and(|task| !self.is_with(*task, Attendant::Handler)) {
+            self.called.pop_front();
+        }
+        while self.unattended.front().is_some_and(|task| !self.is_with(*task, Attendant::Nobody)) {
+            self.unattended.pop_front();
         }
     }
 }

@@ -182,6 +182,22 @@ struct Run {
     is_paused: bool,
 }
 
+impl Run {
+    /// `Rc::make_mut`, but small enough to be inlined.
+    #[inline]
+    fn unshared(run: &mut Rc<Run>) -> Option<&mut Run> {
+        #[cold]
+        #[inline(never)]
+        fn copy(run: &mut Rc<Run>) {
+            Rc::make_mut(run);
+        }
+        if Rc::strong_count(run) > 1 {
+            copy(run);
+        }
+        Rc::get_mut(run)
+    }
+}
+
 impl Simulator {
     pub fn new(settings: Settings) -> Simulator {
         Simulator {
@@ -256,8 +272,9 @@ impl Simulator {
         self.runs.get(id.0 as usize)?.as_deref()
     }
 
+    #[inline]
     fn run_mut(&mut self, id: ExecutionId) -> Option<&mut Run> {
-        self.runs.get_mut(id.0 as usize)?.as_mut().map(Rc::make_mut)
+        self.runs.get_mut(id.0 as usize)?.as_mut().and_then(Run::unshared)
     }
 
     /// The only way to change an execution: it gets the time, and a turn afterwards. One that is gone is left so.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Cast, Command, Entry, ExecutionId, Mocks, Pending, Reply, Simulator, TaskRef};
 use crate::definition::MachineType;
 use crate::execution::{
-    Attendant, Error, Execution, Failure, Key, Machine, MapLimits, Payload, Pins, Recording, check_name,
+    Attendant, Error, Execution, Failure, Key, Machine, MapLimits, Payload, Pins, Recording, Token, check_name,
 };
 use crate::value::time::Millis;
 use crate::value::{Text, Value};
@@ -92,10 +92,14 @@ impl Simulator {
                 (self.runs.len() as u64..).map(|number| seed.with_number(self.purge_count).with_number(number).uuid());
             names.into_iter().find(|name| !self.by_name.contains_key(name.as_str())).unwrap_or_default().into()
         };
-        let name = options.name.unwrap_or_else(drawn_name);
-        if let Some(same) = self.check_start(machine, &name, &input)? {
+        let same = match &options.name {
+            Some(name) => self.check_start(machine, name, &input)?,
+            None => input.check_size("input").map(|()| None)?,
+        };
+        if let Some(same) = same {
             return Ok(same);
         }
+        let name = options.name.unwrap_or_else(drawn_name);
         let mut key = seed.with(&machine.name).with(&name).with_number(self.purge_count);
         if self.by_key.contains_key(&key) {
             key = key.with_number(self.next_order);
@@ -167,14 +171,14 @@ impl Simulator {
             Reply::Fail(failure) => failure.check_lengths()?,
             _ => {}
         }
-        self.find_task(token).and_then(|task| if self.takes(task, reply) { Ok(task) } else { Err(gone()) })
+        self.find_task(token).and_then(|task| if self.takes(task, reply) { Ok(task) } else { Err(Token::gone()) })
     }
 
     /// Replies to a task. An oversized result fails the task, where [`send`](Self::send) refuses it.
     pub fn reply(&mut self, task: TaskRef, reply: Reply) -> Result<(), Error> {
         self.settle();
         if !self.takes(task, &reply) {
-            return Err(gone());
+            return Err(Token::gone());
         }
         self.moment += 1;
         self.note(task.execution, |simulator| {
@@ -258,6 +262,10 @@ impl Simulator {
     }
 
     pub(super) fn note(&mut self, id: ExecutionId, command: impl FnOnce(&Simulator) -> Option<Command>) {
+        if self.settings.recording == Recording::Outcome {
+            self.next_order += 1;
+            return;
+        }
         let root = self.root(id);
         let child = self.run(id).filter(|_| id != root).map(|run| run.execution.start().key);
         if let (Some(entry), Some(run)) = (self.entry(child, command), self.run_mut(root)) {
@@ -272,8 +280,4 @@ impl Simulator {
         let command = (self.settings.recording > Recording::Outcome).then(|| command(self))??;
         Some(Entry { order: self.next_order, at: self.now, moment: None, child, command })
     }
-}
-
-fn gone() -> Error {
-    Error::aws("TaskTimedOut", "Provided task does not exist anymore")
 }
