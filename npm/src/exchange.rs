@@ -1,22 +1,23 @@
-//! The hot path: replies go in and calls come out in batches, each as one string.
+//! The hot path: replies go in and calls come out in batches, each on one [`tape`](crate::tape).
 //!
-//! A reply says how a handler ended, on one line: the number of its call, `r`eturned, `t`hrew or `h`eld, and JSON.
+//! A reply says how a handler ended: a payload; `r`eturned, `t`hrew or `h`eld; and the number of its call.
 //!
-//! The answer is a JSON array of calls to make; or a letter: `W` while handlers have not returned, `D` when done, and,
-//! at the end of a run, `O` before the output or `E` before the JSON of the status, error and cause.
+//! The answer begins with a letter: `C` before calls to make, `W` while handlers have not returned, `D` when done, and,
+//! at the end of a run, `O` before the output and its JSON, or `E` before the JSON of the status, error and cause.
 //!
-//! The array begins with the number of its first call. Each call is three items: its token, attempt and input. Before
-//! them comes an array of its handlers' tag, kind, state, resource and execution, unless those of the call before hold.
+//! Calls begin with the number of the first, and come in groups. A group has its handlers' tag, its kind, state,
+//! resource and execution, and a count of calls. A call is its token, attempt and input.
 
 use rustc_hash::FxHashMap;
-use steplab::execution::{Error, Execution};
+use steplab::execution::{Execution, Failure};
 use steplab::simulator::{ExecutionId, Pending, Progress, Reply, TaskRef, parse_output};
-use steplab::value::Value;
+use steplab::value::{Text, Value};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::WasmSimulator;
 use crate::convert::{Answer, options, payload, text};
 use crate::simulator::instant;
+use crate::tape::{Packed, TapeReader, TapeWriter};
 
 /// The calls that JavaScript has been given and has not replied to, by number.
 #[derive(Default)]
@@ -29,8 +30,13 @@ pub struct Calls {
 impl WasmSimulator {
     /// Applies replies, and leaves any calls for later.
     pub fn feed(&mut self, replies: &[u8]) -> Answer {
-        // One that is refused must not cost the others theirs.
-        let fed = text(replies)?.split_terminator('\n').map(|line| self.reply(line)).fold(Ok(()), Result::and);
+        let (mut tape, mut fed) = (TapeReader::new(text(replies)?), Ok(()));
+        while !tape.is_done() {
+            // One that is refused must not cost the others theirs.
+            if let Err(refusal) = self.reply(&mut tape) {
+                fed = fed.and(Err(refusal));
+            }
+        }
         self.simulator.settle();
         fed
     }
@@ -70,68 +76,66 @@ impl WasmSimulator {
         })
     }
 
-    fn reply(&mut self, line: &str) -> Answer {
-        let (number, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
-        let task = number.parse().ok().and_then(|number| self.calls.open.remove(&number));
-        let (task, (letter, json)) =
-            task.zip(rest.split_at_checked(1)).ok_or_else(|| Error::new("InvalidOption", "A reply is malformed."))?;
-        let reply = match letter {
-            "r" => match payload(json, "InvalidOutput") {
-                Ok(output) => Reply::Return(output),
-                Err(error) => {
-                    self.simulator.reply(task, Reply::Hold).ok();
-                    return Err(error.into());
-                }
-            },
-            "t" => Reply::Throw(options(json)?),
-            _ => Reply::Hold,
+    fn reply(&mut self, tape: &mut TapeReader) -> Answer {
+        let value = match tape.payload() {
+            Packed::Value(value) => Ok(value),
+            Packed::Json(json) => payload(json, "InvalidOutput"),
         };
-        // Its task may have timed out or been aborted while the handler ran.
-        self.simulator.reply(task, reply).ok();
-        Ok(())
+        let (reply, read) = match (tape.letter(), value) {
+            (b'r', Ok(output)) => (Reply::Return(output), Ok(())),
+            (b't', Ok(thrown)) => {
+                let text = |key| thrown.get(key).and_then(Value::as_text).cloned();
+                (Reply::Throw(Failure { error: text("error"), cause: text("cause") }), Ok(()))
+            }
+            (_, value) => (Reply::Hold, value.map(drop)),
+        };
+        if let Some(task) = self.calls.open.remove(&tape.count()) {
+            // Its task may have timed out or been aborted while the handler ran.
+            self.simulator.reply(task, reply).ok();
+        }
+        Ok(read?)
     }
 
     fn calls(&mut self) -> String {
         let tasks = self.simulator.take_calls();
-        if tasks.is_empty() {
+        let calls: Vec<_> =
+            tasks.iter().map(|task| self.simulator.pending_task(*task).expect("a call is for an open task")).collect();
+        if calls.is_empty() {
             return "W".into();
         }
-        let mut json = String::with_capacity(256 + tasks.len() * 128);
-        let mut digits = itoa::Buffer::new();
-        json.push('[');
-        json.push_str(digits.format(self.calls.next));
-        let mut previous = None;
-        for call in tasks.into_iter().filter_map(|task| self.simulator.pending_task(task)) {
-            self.calls.open.insert(self.calls.next, call.id);
-            self.calls.next = self.calls.next.wrapping_add(1);
-            let place = Some((call.id.execution, call.visit().state));
-            if std::mem::replace(&mut previous, place) != place {
-                write_heading(&call, &mut json);
+        let mut tape = TapeWriter::new('C', 128 + calls.iter().map(|call| 32 + call.input().size()).sum::<usize>());
+        tape.count(self.calls.next);
+        self.calls.open.reserve(calls.len());
+        for group in calls.chunk_by(|a, b| (a.id.execution, a.visit().state) == (b.id.execution, b.visit().state)) {
+            write_heading(&group[0], &mut tape);
+            tape.count(group.len() as u32);
+            for call in group {
+                self.calls.open.insert(self.calls.next, call.id);
+                self.calls.next = self.calls.next.wrapping_add(1);
+                let pool = tape.pooled();
+                pool.push('"');
+                call.execution.token(call.task).write(pool);
+                pool.push('"');
+                tape.count(call.attempt());
+                tape.value(call.input());
             }
-            json.push_str(",\"");
-            call.execution.token(call.task).write(&mut json);
-            json.push_str("\",");
-            json.push_str(digits.format(call.attempt()));
-            json.push(',');
-            call.input().write_json(&mut json);
         }
-        json.push(']');
-        json
+        tape.finish()
     }
 }
 
-fn write_heading(call: &Pending, json: &mut String) {
-    json.extend([",[", itoa::Buffer::new().format(call.cast.tag), ",\"", call.task.kind.as_str(), "\""]);
-    for name in [call.state_name(), &call.resource().arn, call.execution.name()] {
-        json.push(',');
-        Value::from(name.clone()).write_json(json);
+fn write_heading(call: &Pending, tape: &mut TapeWriter) {
+    tape.count(call.cast.tag);
+    for name in [&Text::key(call.task.kind.as_str()), call.state_name(), &call.resource().arn, call.execution.name()] {
+        tape.string(name);
     }
-    json.push(']');
 }
 
 fn ending(execution: &Execution) -> String {
-    match execution.output() {
-        Some(output) => ["O", &execution.text_of(output)].concat(),
-        None => format!("E{}", crate::queries::outcome(execution)),
-    }
+    let Some(output) = execution.output() else { return format!("E{}", crate::queries::outcome(execution)) };
+    let mut tape = TapeWriter::new('O', output.size());
+    tape.value(output);
+    let mut answer = tape.finish();
+    answer.push_str(&execution.text_of(output));
+    answer
 }

@@ -1,6 +1,7 @@
 //! Converts between JavaScript and the engine. No rule of the States Language lives here.
 //!
-//! Payloads cross as JSON text, which is quicker than objects and keeps numbers and `__proto__` keys as they are.
+//! Payloads cross as text, which is quicker than objects and keeps numbers and `__proto__` keys as they are: a run's
+//! input, calls, replies and output on a [`tape`], and the rest as JSON.
 
 #[cfg(target_family = "wasm")]
 mod allocator;
@@ -16,6 +17,7 @@ mod queries;
 mod replay;
 mod scenario;
 mod simulator;
+mod tape;
 
 pub use machine::{WasmMachine, validate};
 pub use simulator::{WasmCast, WasmSimulator};

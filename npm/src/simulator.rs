@@ -12,6 +12,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::WasmMachine;
 use crate::convert::{Answer, options, payload, text};
 use crate::exchange::Calls;
+use crate::tape::{Packed, TapeReader};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -101,8 +102,11 @@ impl WasmSimulator {
 
     pub fn start(&mut self, machine: &WasmMachine, input: &[u8], name: Option<String>, cast: &WasmCast) -> Answer<u32> {
         let options = StartOptions { name: name.map(Text::from), cast: cast.0.clone() };
-        self.command(|simulator| simulator.start(&machine.machine, Payload::parse(text(input)?)?, options))
-            .map(|id| id.0)
+        let input = match TapeReader::new(text(input)?).payload() {
+            Packed::Value(value) => Payload::from(value),
+            Packed::Json(json) => Payload::parse(json)?,
+        };
+        self.command(|simulator| simulator.start(&machine.machine, input, options)).map(|id| id.0)
     }
 
     /// The token and input as a JSON pair, if a task is queued.

@@ -13,13 +13,15 @@ fn a_call_goes_out_and_its_reply_ends_the_run() {
     let (machine, cast) =
         (WasmMachine::new(WORK.as_bytes(), "").unwrap(), WasmCast::new(vec!["Work".into()], "", 0).unwrap());
     let mut simulator = WasmSimulator::new();
-    let id = simulator.start(&machine, b"9007199254740993", None, &cast).unwrap();
+    let id = simulator.start(&machine, b"j\x109007199254740993", None, &cast).unwrap();
     let calls = simulator.run(b"", id).unwrap();
-    assert!(calls.starts_with(r#"[0,[0,"task","Work","#) && calls.ends_with(",1,9007199254740993]"));
+    let (pool, tape) = calls.split_once('\n').unwrap();
+    assert!(pool.starts_with(r#"C[0,"arn:aws:lambda:"#) && pool.ends_with(",9007199254740993]"));
+    assert_eq!(tape, "\0\0s\x04tasks\x04Workpp\x01p\x01p");
     assert_eq!(simulator.run(b"", id).unwrap(), "W");
 
-    assert_eq!(simulator.run(b"0r[1.0]\n", id).unwrap(), "O[1.0]");
-    let token = calls.rsplit('"').nth(1).unwrap();
+    assert_eq!(simulator.run(b"[\x02d\x031.5+\x41\x01r\0", id).unwrap(), "O[0,1.5]\n[\x02p+\x41\x01[1.5,65]");
+    let token = pool.rsplit('"').nth(1).unwrap();
     assert_eq!(simulator.send('H', "", token).unwrap_err().code, "TaskTimedOut");
 }
 

@@ -1,6 +1,5 @@
 // Moves a simulator for those who cannot call `settle` or `advance`: clients that only send requests, and real time.
 
-import { bytesOf } from "./bytes.js";
 import type { Dispatcher } from "./dispatcher.js";
 import type { WasmSimulator } from "./generated/engine.js";
 import type { Simulator } from "./simulator.js";
@@ -88,8 +87,8 @@ export class Autopilot {
 
   /** Gives the time to move to next, unless there is nothing more to do for now. */
   #move(target: number): number | undefined {
-    const answer = this.#simulator.read((core) => core.advance(bytesOf(this.#dispatcher.takeReplies()), target));
-    if (answer[0] === "[") {
+    const answer = this.#simulator.read((core) => core.advance(this.#dispatcher.takeReplies(), target));
+    if (answer[0] === "C") {
       this.#dispatcher.call(answer);
       return target;
     }

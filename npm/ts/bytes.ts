@@ -5,11 +5,9 @@ const SHARED_BYTES = 1 << 20;
 
 let encoder: TextEncoder | undefined;
 let shared: Uint8Array | undefined;
-const NONE = new Uint8Array();
 
 /** `text` in UTF-8, good until the next call. */
 export function bytesOf(text: string): Uint8Array {
-  if (text === "") return NONE;
   encoder ??= new TextEncoder();
   // No UTF-16 unit takes more than three bytes.
   if (text.length * 3 > SHARED_BYTES) return encoder.encode(text);

@@ -1,14 +1,26 @@
-// Calls handlers for the engine, and collects how they ended. npm/src/exchange.rs describes the text that crosses.
+// Calls handlers for the engine, and collects how they ended. npm/src/exchange.rs describes what crosses.
 
 import { SteplabError } from "./errors.js";
 import type { TaskKind } from "./generated/engine.js";
 import { type Json, optionsText, payloadText, toJsonText } from "./json.js";
+import { pack } from "./plain.js";
+import { TapeReader } from "./tape-reader.js";
+import { TapeWriter } from "./tape-writer.js";
 import type { Failure, Handlers, Task } from "./types.js";
 
 /** Sends `S`uccess, `F`ailure or a `H`eartbeat to the engine at once, and throws what it throws. */
 export type Send = (letter: "S" | "F" | "H", json: string, token: string) => void;
 
 type Heading = [tag: number, kind: TaskKind, state: string, resource: string, execution: string];
+
+/** How a handler ended. */
+enum Ending {
+  Returned = 0x72,
+  Threw = 0x74,
+  Held = 0x68,
+}
+
+const NO_REPLIES = new Uint8Array();
 
 export const outputText = (output: unknown): string => payloadText(output, "InvalidOutput", "The output");
 
@@ -38,18 +50,16 @@ class HandledTask implements Task {
   readonly execution: string;
   readonly token: string;
   readonly attempt: number;
-  readonly #number: number;
   readonly #send: Send;
   #isHeld = false;
 
-  constructor(heading: Heading, token: string, attempt: number, number: number, send: Send) {
+  constructor(heading: Heading, token: string, attempt: number, send: Send) {
     this.kind = heading[1];
     this.state = heading[2];
     this.resource = heading[3];
     this.execution = heading[4];
     this.token = token;
     this.attempt = attempt;
-    this.#number = number;
     this.#send = send;
   }
 
@@ -71,18 +81,9 @@ class HandledTask implements Task {
     };
   }
 
-  /** The reply for a handler that returned `value`. */
-  returned(value: unknown): string {
-    if (this.#isHeld && (value === undefined || (this.kind !== "callback" && this.kind !== "job"))) return this.held();
-    return `${this.#number}r${toJsonText(value, "InvalidOutput", "The result of the handler", this.state)}\n`;
-  }
-
-  threw(thrown: unknown): string {
-    return `${this.#number}t${thrownText(thrown)}\n`;
-  }
-
-  held(): string {
-    return `${this.#number}h\n`;
+  /** Whether its handler, in returning `value`, leaves it unanswered. */
+  isHeld(value: unknown): boolean {
+    return this.#isHeld && (value === undefined || (this.kind !== "callback" && this.kind !== "job"));
   }
 }
 
@@ -91,7 +92,7 @@ export class Dispatcher {
   readonly #handlers: (Handlers | undefined)[];
   readonly #send: Send;
   #tags: Map<Handlers, number> | undefined;
-  #replies = "";
+  #replies: TapeWriter | undefined;
   #fault: unknown;
   #change: Promise<void> | undefined;
   #announce: (() => void) | undefined;
@@ -114,22 +115,24 @@ export class Dispatcher {
     return this.#handlers[tag];
   }
 
-  /** Makes the calls of an answer that is an array. */
+  /** Makes the calls of an answer that begins with `C`. */
   call(answer: string): void {
-    const items: Json[] = JSON.parse(answer);
-    let number: number = items[0];
-    let heading: Heading = items[1];
-    for (let at = 1; at < items.length; at += 3) {
-      if (typeof items[at] !== "string") heading = items[at++];
-      this.#invoke(heading[0], items[at + 2], new HandledTask(heading, items[at], items[at + 1], number, this.#send));
-      number = (number + 1) >>> 0;
+    const tape = new TapeReader(answer);
+    let number = tape.count() >>> 0;
+    while (!tape.isDone) {
+      const heading: Heading = [tape.count(), tape.name() as TaskKind, tape.name(), tape.value(), tape.value()];
+      for (let left = tape.count(); left > 0; left--) {
+        const task = new HandledTask(heading, tape.value(), tape.count(), this.#send);
+        this.#invoke(heading[0], number, task, tape.value());
+        number = (number + 1) >>> 0;
+      }
     }
   }
 
   /** The replies that the engine has not had yet. */
-  takeReplies(): string {
-    const replies = this.#replies;
-    this.#replies = "";
+  takeReplies(): Uint8Array {
+    const replies = this.#replies?.finish() ?? NO_REPLIES;
+    this.#replies = undefined;
     return replies;
   }
 
@@ -154,37 +157,47 @@ export class Dispatcher {
     this.#announce = undefined;
   }
 
-  #invoke(tag: number, input: Json, task: HandledTask): void {
+  #invoke(tag: number, number: number, task: HandledTask, input: Json): void {
     try {
       const result = this.#handlers[tag]?.[task.state]?.(input, task);
-      if (!isThenable(result)) this.#returned(task, result);
-      else this.#await(task, result);
+      if (!isThenable(result)) this.#returned(number, task, result);
+      else this.#await(number, task, result);
     } catch (thrown) {
-      this.#reply(task.threw(thrown));
+      this.#threw(number, thrown);
     }
   }
 
-  #await(task: HandledTask, result: PromiseLike<unknown>): void {
+  #await(number: number, task: HandledTask, result: PromiseLike<unknown>): void {
     result.then(
-      (value) => this.#returned(task, value),
-      (thrown) => this.#reply(task.threw(thrown)),
+      (value) => this.#returned(number, task, value),
+      (thrown) => this.#threw(number, thrown),
     );
   }
 
-  #returned(task: HandledTask, value: unknown): void {
+  #returned(number: number, task: HandledTask, value: unknown): void {
     try {
-      this.#reply(task.returned(value));
+      if (task.isHeld(value)) this.#reply(number, Ending.Held, "null");
+      else this.#reply(number, Ending.Returned, pack(value) ?? resultText(value, task.state));
     } catch (fault) {
       this.#fault ??= fault;
-      this.#reply(task.held());
+      this.#reply(number, Ending.Held, "null");
     }
   }
 
-  #reply(reply: string): void {
-    this.#replies += reply;
+  #threw(number: number, thrown: unknown): void {
+    this.#reply(number, Ending.Threw, thrownText(thrown));
+  }
+
+  #reply(number: number, ending: Ending, payload: number | string): void {
+    this.#replies ??= TapeWriter.borrow();
+    this.#replies.payload(payload);
+    this.#replies.counted(ending, number);
     if (this.#announce) this.wake();
   }
 }
+
+const resultText = (result: unknown, state: string): string =>
+  toJsonText(result, "InvalidOutput", "The result of the handler", state);
 
 /** Anything can be thrown: an error of another realm, `{ error, cause }`, or text. */
 export function describeThrown(thrown: unknown): { name: string; message: string } {

@@ -22,8 +22,7 @@ export class RawJson {
     const text = this.text.replace(/^\ufeff/, "");
     const parsed: unknown = JSON.parse(text);
     if (depth === 0) return parsed;
-    // A line break in JSON is only ever white space, and a reply must be one line.
-    marked.push(text.replaceAll("\n", " "));
+    marked.push(text);
     return MARK;
   }
 }
@@ -34,7 +33,7 @@ export function rawJson(text: string): RawJson {
   return new RawJson(text);
 }
 
-/** One line of JSON. It refuses what is not JSON with `code`, naming `what` and `whose` it was. `undefined` is `null`. */
+/** Compact JSON. It refuses what is not JSON with `code`, naming `what` and `whose` it was. `undefined` is `null`. */
 export function toJsonText(value: unknown, code: string, what: string, whose?: string): string {
   const first = marked.length;
   depth++;

@@ -1,6 +1,5 @@
 // One execution from start to end. The engine keeps no history of it; the result replays it if asked.
 
-import { bytesOf } from "./bytes.js";
 import { Dispatcher, type Send } from "./dispatcher.js";
 import { SteplabError } from "./errors.js";
 import type { Status, WasmSimulator } from "./generated/engine.js";
@@ -8,11 +7,12 @@ import type { Json } from "./json.js";
 import type { StateMachine } from "./machine.js";
 import { type Description, readDescription, readHistory, readPath, readVisits } from "./reading.js";
 import { closeWorld, openWorld, type Start, start, toStart, toWorld, type World } from "./setup.js";
+import { TapeReader } from "./tape-reader.js";
 import type { Failure, HistoryEvent, Objects, Outcome, RunOptions, Visit } from "./types.js";
 import { guarded } from "./wasm.js";
 
 /** A batch of replies, or what a task sent after the replies before it. */
-type Command = string | [replies: string, ...sent: Parameters<Send>];
+type Command = Uint8Array | [replies: Uint8Array, ...sent: Parameters<Send>];
 
 interface Recording {
   world: World;
@@ -45,8 +45,8 @@ export async function run(machine: StateMachine, input: Json, options: RunOption
       dispatcher.checkResults();
       const replies = dispatcher.takeReplies();
       commands.push(replies);
-      const answer = guarded(() => running.run(bytesOf(replies), id));
-      if (answer[0] === "[") dispatcher.call(answer);
+      const answer = guarded(() => running.run(replies, id));
+      if (answer[0] === "C") dispatcher.call(answer);
       else if (answer[0] === "W") await dispatcher.change();
       else return new RunResult(answer, recording);
     }
@@ -57,11 +57,11 @@ export async function run(machine: StateMachine, input: Json, options: RunOption
 }
 
 function give(core: WasmSimulator, command: Command, id: number): void {
-  if (typeof command === "string") {
-    core.run(bytesOf(command), id);
-  } else {
-    core.feed(bytesOf(command[0]));
+  if (Array.isArray(command)) {
+    core.feed(command[0]);
     core.send(command[1], command[2], command[3]);
+  } else {
+    core.run(command, id);
   }
 }
 
@@ -85,8 +85,9 @@ export class RunResult implements Outcome {
   constructor(answer: string, recording: Recording) {
     if (answer[0] === "O") {
       this.status = "SUCCEEDED";
-      this.outputText = answer.slice(1);
-      this.output = JSON.parse(this.outputText);
+      const tape = new TapeReader(answer);
+      this.output = tape.value();
+      this.outputText = tape.rest();
     } else {
       ({
         status: this.status,

@@ -1,12 +1,13 @@
-// Turns the options of a run or a simulator into plain text and numbers, from which the same one can be made again.
+// Turns the options of a run or a simulator into plain data, from which the same one can be made again.
 
-import { bytesOf } from "./bytes.js";
 import { type CastList, castHandle, toCastList } from "./cast.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { SteplabError } from "./errors.js";
 import type { WasmSimulator } from "./generated/engine.js";
 import { type Json, optionsText, payloadText } from "./json.js";
 import type { StateMachine } from "./machine.js";
+import { pack } from "./plain.js";
+import { TapeWriter } from "./tape-writer.js";
 import type { Cast, Objects, StartOptions, Time, WorldOptions } from "./types.js";
 import { guarded, isCurrent, release } from "./wasm.js";
 
@@ -25,7 +26,7 @@ export interface World {
 
 export interface Start {
   role: Role;
-  input: string;
+  input: Uint8Array;
   name: string | undefined;
 }
 
@@ -61,9 +62,16 @@ export function toRole(machine: StateMachine, cast: Cast, dispatcher: Dispatcher
 export function toStart(machine: StateMachine, input: Json, options: StartOptions, dispatcher: Dispatcher): Start {
   return {
     role: toRole(machine, options, dispatcher),
-    input: input === undefined ? "{}" : payloadText(input, "InvalidExecutionInput", "The input"),
+    input: inputTape(input),
     name: options.name === undefined ? undefined : requireText(options.name, "The name"),
   };
+}
+
+function inputTape(input: Json = {}): Uint8Array {
+  const payload = pack(input) ?? payloadText(input, "InvalidExecutionInput", "The input");
+  const tape = TapeWriter.borrow();
+  tape.payload(payload);
+  return tape.finish();
 }
 
 /** Making and freeing an object of the wasm costs as much as a short run, so one is kept for the next. */
@@ -93,8 +101,7 @@ export function register(core: WasmSimulator, { machine, cast }: Role): void {
 }
 
 export function start(core: WasmSimulator, { role, input, name }: Start): number {
-  const [machine, cast] = [role.machine.handle, castHandle(role.cast)];
-  return core.start(machine, bytesOf(input), name, cast);
+  return core.start(role.machine.handle, input, name, castHandle(role.cast));
 }
 
 export function toMillis(time: Time): number {

@@ -1,5 +1,4 @@
 import { Autopilot } from "./autopilot.js";
-import { bytesOf } from "./bytes.js";
 import { handlerNames } from "./cast.js";
 import { Dispatcher, failureText, outputText, type Send } from "./dispatcher.js";
 import { type ClientOptions, Endpoint } from "./endpoint.js";
@@ -130,9 +129,9 @@ export class Simulator {
     const [target, dispatcher] = [toMillis(time), this.#dispatcher];
     for (;;) {
       dispatcher.checkResults();
-      const answer = this.read((core) => core.advance(bytesOf(dispatcher.takeReplies()), target));
+      const answer = this.read((core) => core.advance(dispatcher.takeReplies(), target));
       this.#autopilot.stir();
-      if (answer[0] === "[") dispatcher.call(answer);
+      if (answer[0] === "C") dispatcher.call(answer);
       else if (answer[0] === "W") await dispatcher.change();
       else return;
     }
@@ -227,7 +226,7 @@ export class Simulator {
     this.#dispatcher.wake();
     this.#autopilot.stir();
     return this.read((core) => {
-      if (replies) core.feed(bytesOf(replies));
+      if (replies.length > 0) core.feed(replies);
       return command(core);
     });
   }
