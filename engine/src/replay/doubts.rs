@@ -1,6 +1,8 @@
 //! What a history without ids or timestamps leaves open, and the search for a reading under which nothing diverges.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
+
+use crate::order::OrderBy;
 
 /// How many events all further readings of one history may come to, and the least that one reading counts for.
 const BUDGET: usize = 50_000;
@@ -9,7 +11,7 @@ const LEAST_COST: usize = 200;
 /// An open question about the event of an index.
 pub(super) type Doubt = (usize, Question);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Question {
     Lane,
     /// Whether a task that timed out had sent heartbeats.
@@ -20,7 +22,7 @@ pub(super) enum Question {
 #[derive(Clone, Default)]
 pub(super) struct Reading {
     /// The answers other than the likeliest, which is 0.
-    picks: BTreeMap<Doubt, usize>,
+    picks: FxHashMap<Doubt, usize>,
     /// Each doubt that has come up, with its number of answers.
     met: Vec<(Doubt, usize)>,
 }
@@ -57,7 +59,7 @@ impl Search {
         };
         self.changes = reading.met.iter().flat_map(others).collect();
         self.changes
-            .sort_by_key(|((index, _), pick)| std::cmp::Reverse((*index > reach, index.abs_diff(reach), *pick)));
+            .order_by_key(|((index, _), pick)| std::cmp::Reverse((*index > reach, index.abs_diff(reach), *pick)));
         self.best = reading;
     }
 

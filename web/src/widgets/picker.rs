@@ -1,3 +1,4 @@
+use steplab::order::OrderBy;
 use yew::prelude::*;
 
 use super::{Icon, select, tool_button};
@@ -15,7 +16,9 @@ pub fn picker(
 ) -> Html {
     let nearby = selected.saturating_sub(REACH)..count.min(selected + REACH);
     let sample = (0..count).step_by(count.div_ceil(REACH).max(1)).chain(count.checked_sub(1));
-    let listed: Vec<usize> = nearby.chain(sample).collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+    let mut listed: Vec<usize> = nearby.chain(sample).collect();
+    listed.order_by(usize::cmp);
+    listed.dedup();
     let options: Vec<String> = listed.iter().map(|at| describe(*at)).collect();
     let neighbour = |picture, word, to: Option<usize>| {
         let name = format!("{word} {}", label.to_lowercase());

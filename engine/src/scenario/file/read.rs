@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{At, Checked, FileError, VERSION, read_document, read_scenario};
 use crate::definition::{MachineType, Span};
 use crate::execution::{Objects, check_name};
+use crate::order::tree_of;
 use crate::scenario::{Companion, Project, Scenario, Source};
 use crate::value::{Value, line_and_column};
 
@@ -54,16 +55,17 @@ impl Reader<'_> {
             check_version(&At::root(&root))?;
             let file = At::root(&root).with_fields(&[&PROJECT_FIELDS[..], &SOURCE_FIELDS].concat())?;
             let machines: Vec<_> = file.read_or_default("machines", At::entries)?;
+            let machines = machines.into_iter().map(|(name, at)| self.companion(name, at));
             Ok(Project {
                 name: file.read_or_default("name", At::string)?,
                 description: file.read_or_default("description", At::string)?,
                 source: self.source(&file)?,
                 input: self.input(&file)?,
                 mocks: file.read_or_default("mocks", At::mocks)?,
-                answers: file.read_or_default("answers", |answers| answers.map(At::value))?,
+                answers: file.read_or_default("answers", |answers| answers.map::<_, Vec<_>>(At::value).map(tree_of))?,
                 objects: file.read_or_default("objects", objects)?,
                 object_files: file.read_or_default("objectFiles", objects)?,
-                machines: machines.into_iter().map(|(name, at)| self.companion(name, at)).collect::<Checked<_>>()?,
+                machines: tree_of(machines.collect::<Checked<Vec<_>>>()?),
                 scenarios: file.read_or_default("scenarios", scenarios)?,
             })
         })
@@ -85,7 +87,7 @@ impl Reader<'_> {
             machine_type: owner
                 .read("type", |at| at.one_of(&[MachineType::Standard, MachineType::Express], type_name))?,
             machine: owner.read("machine", At::string)?,
-            substitutions: substitutions.into_iter().map(|(name, value)| (name.to_string(), value)).collect(),
+            substitutions: tree_of(substitutions.into_iter().map(|(name, value)| (name.to_string(), value))),
         })
     }
 

@@ -5,6 +5,8 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use steplab::order::tree_of;
+
 const PREFIX: &str = "steplab.project.";
 
 /// Text by key, shared with other tabs.
@@ -39,7 +41,7 @@ impl<S: Store> Library<S> {
     /// Every key with its record, oldest first.
     pub fn records(&self) -> BTreeMap<String, String> {
         let keys = self.store.keys().into_iter().filter(|key| key.starts_with(PREFIX));
-        keys.filter_map(|key| Some((key.clone(), self.store.get(&key)?))).chain(self.unsaved.clone()).collect()
+        tree_of(keys.filter_map(|key| Some((key.clone(), self.store.get(&key)?))).chain(self.unsaved.clone()))
     }
 
     /// Reads a record in order to change it.
