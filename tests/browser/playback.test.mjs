@@ -43,6 +43,24 @@ pageTest("a paused run takes an answer and waits to be stepped, at any speed", a
   await tab.expectStatus("SUCCEEDED");
 });
 
+pageTest("a paused run is where it was after a reload, and still paused", async (tab) => {
+  const { atEvent, token } = debugging(tab);
+  await tab.click("Run");
+  await token();
+  await tab.click("Pause");
+  await tab.click("Send success");
+  await tab.click("Step forward");
+  await atEvent("TaskStateExited");
+  await tab.reload();
+  await tab.button("Resume").waitFor();
+  await atEvent("TaskStateExited");
+  await tab.expectStatus("RUNNING");
+  await tab.click("Resume");
+  await tab.expectStatus("SUCCEEDED");
+  await tab.reload();
+  await tab.expectStatus("SUCCEEDED");
+});
+
 pageTest("the past has its graph and inbox, and another answer there forks", async (tab) => {
   const { inbox, scrubber, token, painted, runs, list, state } = debugging(tab);
   await tab.click("Run");

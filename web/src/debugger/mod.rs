@@ -118,7 +118,7 @@ impl Debugger {
             Action::PickIteration(iteration) => self.focus = Focus { iteration, ..self.focus.without_picks() },
             Action::PickAttempt(index) => self.pick_attempt(index),
             Action::Command(command) => self.command(command),
-            Action::Pause => self.with_run(|run| run.playback = Playback::Held),
+            Action::Pause => self.set_playback(Playback::Held),
             Action::Resume => self.resume(),
             Action::Step => self.step(),
             Action::Seek(moment) => self.seek(&|simulator| simulator.moment() >= moment),
@@ -168,8 +168,17 @@ impl Debugger {
             run.interrupt();
             run.step(true);
         });
-        self.edits += u32::from(self.runs.get_mut(self.selected).is_some_and(Run::save));
+        self.save();
         self.follow();
+    }
+
+    fn set_playback(&mut self, playback: Playback) {
+        self.with_run(|run| run.playback = playback);
+        self.save();
+    }
+
+    fn save(&mut self) {
+        self.edits += u32::from(self.runs.get_mut(self.selected).is_some_and(Run::save));
     }
 
     fn seek(&mut self, is_reached: &dyn Fn(&Simulator) -> bool) {

@@ -62,7 +62,7 @@ impl Debugger {
     }
 
     pub(super) fn resume(&mut self) {
-        self.with_run(|run| run.playback = Playback::Playing);
+        self.set_playback(Playback::Playing);
         (self.focus, self.pacing) = (self.focus.without_picks(), Pacing::default());
     }
 

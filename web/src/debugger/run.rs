@@ -22,6 +22,19 @@ pub struct SavedRun {
     pub origin: Option<u32>,
     /// The engine's own save, kept as text so that one which cannot be restored is stored again unchanged.
     pub simulator: Rc<str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pause: Option<Pause>,
+}
+
+/// Where a paused run stands. The engine's save alone would restore it with all its work done.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pause {
+    moment: u64,
+    /// The time that the clock is on its way to.
+    until: Millis,
+    /// By the Pause button, and not by a breakpoint or a step.
+    is_held: bool,
 }
 
 /// What the user does to a simulator.
@@ -67,7 +80,7 @@ pub struct Run {
 
 impl Run {
     pub fn new(number: u32, origin: Option<u32>, simulator: Simulator) -> Run {
-        Run::of(SavedRun { number, origin, simulator: simulator.save().into() }, simulator)
+        Run::of(SavedRun { number, origin, simulator: simulator.save().into(), pause: None }, simulator)
     }
 
     pub fn restore(saved: SavedRun) -> Run {
@@ -77,18 +90,9 @@ impl Run {
     }
 
     fn of(saved: SavedRun, head: Simulator) -> Run {
-        let playback = Playback::Playing;
-        Run {
-            saved,
-            playback,
-            damage: None,
-            head,
-            restoring: None,
-            past: None,
-            timeline: None,
-            prepared: 0,
-            target: None,
-        }
+        let paused = |pause: Pause| if pause.is_held { Playback::Held } else { Playback::Interrupted };
+        let (playback, target) = (saved.pause.map_or(Playback::Playing, paused), saved.pause.map(|pause| pause.until));
+        Run { saved, playback, damage: None, head, restoring: None, past: None, timeline: None, prepared: 0, target }
     }
 
     pub fn head(&self) -> &Simulator {
@@ -172,17 +176,33 @@ impl Run {
     /// Brings `saved` up to date. Returns whether it had fallen behind.
     pub fn save(&mut self) -> bool {
         // The save holds the time that the clock is on its way to, so that a reload does not lose the command.
-        let text = self.head.save_until(self.target.unwrap_or(self.head.now()));
-        let is_new = self.damage.is_none() && !self.is_restoring() && *text != *self.saved.simulator;
+        let until = self.target.unwrap_or(0).max(self.head.now());
+        let saved = SavedRun { simulator: self.head.save_until(until).into(), pause: self.pause(until), ..self.saved };
+        let is_new = self.damage.is_none() && !self.is_restoring() && saved != self.saved;
         if is_new {
-            self.saved.simulator = text.into();
+            self.saved = saved;
         }
         is_new
     }
 
+    /// Looking back at a run that has nothing left to do is no pause, and so stores nothing.
+    fn pause(&self, until: Millis) -> Option<Pause> {
+        let head = &self.head;
+        let can_move = !head.is_settled() || until > head.now() || head.skippable_deadline().is_some();
+        let is_held = self.playback == Playback::Held;
+        (is_held || self.is_paused() && can_move).then(|| Pause { moment: head.moment(), until, is_held })
+    }
+
     /// Restores a little more.
     pub fn restore_some(&mut self) {
-        let finished = self.restoring.take_if(|replay| replay.work(replay.simulator().moment() + CHUNK));
+        let finished = self.restoring.take_if(|replay| {
+            let now = replay.simulator().moment();
+            let Some(pause) = self.saved.pause.filter(|pause| (now + 1..=now + CHUNK).contains(&pause.moment)) else {
+                return replay.work(now + CHUNK);
+            };
+            // Another version of the engine may count moments differently, and have commands left to give by then.
+            replay.work(pause.moment) || replay.simulator().save_until(pause.until) == *self.saved.simulator
+        });
         if let Some(replay) = finished {
             self.head = replay.into_simulator();
         }

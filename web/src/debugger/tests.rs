@@ -165,6 +165,50 @@ fn a_reload_keeps_the_token_and_a_move_of_the_clock_that_was_not_played_yet() {
 }
 
 #[test]
+fn a_paused_run_is_restored_paused_at_the_same_moment() {
+    let mut session = Session::start(&project(CALLBACK));
+    session.act(Action::Pause);
+    while session.debugger.run().unwrap().root().is_none_or(|root| root.is_running()) {
+        let reloaded = session.reloaded();
+        let (before, after) = (session.debugger.run().unwrap(), reloaded.debugger.run().unwrap());
+        assert!(after.is_live() && after.playback == Playback::Held);
+        assert_eq!((after.head().moment(), after.head().now()), (before.head().moment(), before.head().now()));
+        match before.head().awaiting_outside().is_empty() {
+            true => session.act(Action::Step),
+            false => session.send(Reply::Succeed(1.into())),
+        }
+    }
+}
+
+#[test]
+fn a_breakpoint_outlasts_a_reload_and_looking_back_stores_nothing() {
+    let mut session = Session { breakpoints: vec!["Ask"], ..Session::start(&project(CALLBACK)) };
+    session.play();
+    let mut session = session.reloaded();
+    session.check("RUNNING TaskStateEntered 10");
+    session.act(Action::Resume);
+    let edits = session.debugger.edits;
+    [Action::Seek(0), Action::Step, Action::Resume].into_iter().for_each(|action| session.act(action));
+    assert_eq!((session.debugger.edits, session.debugger.run().unwrap().saved.pause), (edits, None));
+}
+
+#[test]
+fn a_pause_that_comes_before_a_command_does_not_lose_it() {
+    let mut session = Session::waiting();
+    session.act(Action::Pause);
+    let pause = session.debugger.run().unwrap().saved.pause;
+    session.send(Reply::Succeed(1.into()));
+    session.act(Action::Open(vec![SavedRun { pause, ..session.debugger.run().unwrap().saved.clone() }]));
+    session.check("SUCCEEDED ExecutionSucceeded 10");
+}
+
+#[test]
+fn a_run_that_was_stored_without_a_pause_is_read_and_written_so() {
+    let text = r#"{"number":1,"origin":null,"simulator":"{}"}"#;
+    assert_eq!(serde_json::to_string(&serde_json::from_str::<SavedRun>(text).unwrap()).unwrap(), text);
+}
+
+#[test]
 fn a_long_run_stops_where_it_is_and_is_restored_there() {
     let mut session = Session::start(&project(ENDLESS));
     (0..40).for_each(|_| session.tick());
@@ -189,7 +233,7 @@ fn real_time_skips_no_wait() {
 
 #[test]
 fn a_save_that_cannot_be_restored_is_kept() {
-    let saved = SavedRun { number: 3, origin: None, simulator: "{".into() };
+    let saved = SavedRun { number: 3, origin: None, simulator: "{".into(), pause: None };
     let mut session = Session::default();
     for action in [Action::Open(vec![saved.clone()]), Action::Step, Action::Seek(1), Action::Resume] {
         session.act(action);
@@ -259,10 +303,12 @@ fn whatever_is_clicked_and_whenever_a_reload_loses_nothing() {
             session.debugger.apply(any_action(&mut random, &session.debugger));
             (0..random.u8(..4)).for_each(|_| session.tick());
         }
-        let reloaded = session.reloaded();
+        let mut reloaded = session.reloaded();
         for index in 0..session.debugger.runs().len() {
-            session.act(Action::Select(index));
-            session.act(Action::Resume);
+            for session in [&mut session, &mut reloaded] {
+                session.act(Action::Select(index));
+                session.act(Action::Resume);
+            }
         }
         assert_eq!(histories(&reloaded), histories(&session), "seed {seed}");
     }

@@ -44,7 +44,7 @@ fn every_example_is_whole_and_comes_back_from_storage() {
     for mut record in examples::all() {
         record.project.input = "{broken".into();
         record.breakpoints.insert("A".into());
-        record.runs.push(SavedRun { number: 2, origin: Some(1), simulator: "{}".into() });
+        record.runs.push(SavedRun { number: 2, origin: Some(1), simulator: "{}".into(), pause: None });
         assert_eq!(Record::read(&record.write()), Ok(record));
     }
 }
