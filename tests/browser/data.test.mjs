@@ -89,6 +89,12 @@ pageTest("a Distributed Map reads an object, and its children can be picked", as
   await shows(inbox.locator(".outcome"), '0: "ada"1: "grace"');
   await page.getByRole("combobox", { name: "Child execution" }).selectOption({ index: 2 });
   await shows(inbox.locator(".outcome .json"), /^"grace"$/);
+
+  assert.equal(await inbox.locator(".notice.warning").count(), 0);
+  await tab.showTab("Mocks");
+  await page.getByLabel("Text of s3://data/rows.csv").fill("name;age\nada;36\n");
+  await tab.click("Run");
+  await shows(inbox.locator(".notice.warning"), /'rows.csv': .*SEMICOLON/);
 });
 
 pageTest("Run says why it cannot start", async (tab) => {

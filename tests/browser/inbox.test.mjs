@@ -106,6 +106,21 @@ pageTest("an event that comes early queues, and is taken when its state is reach
   await shows(inbox.locator(".outcome"), '"early"');
 });
 
+pageTest("an early event that is half typed stays when a state starts to wait", async (tab) => {
+  const { inbox, run } = debugging(tab);
+  const wait = (Name) => task({ Resource: "steplab:waitForEvent", Parameters: { Name } });
+  await run(flow({ First: task(), Wait: wait("go on"), Again: wait("again") }));
+  await tab.button("Send success").waitFor();
+  const early = inbox.locator("article", { hasText: "An early event" });
+  await early.getByLabel("Payload").fill('"typed"');
+  await tab.click("Send success");
+  await shows(inbox.locator(".task"), "Wait");
+  assert.equal(await early.getByLabel("Payload").inputValue(), '"typed"');
+  await early.getByRole("button", { name: "Raise event" }).click();
+  await shows(inbox.locator(".task"), "Again");
+  await early.waitFor({ state: "detached" });
+});
+
 pageTest("several executions wait at once", async (tab) => {
   const { token, runs } = debugging(tab);
   await tab.click("Run");

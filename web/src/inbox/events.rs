@@ -19,6 +19,8 @@ pub struct EventFormProps {
     /// What the boxes start with.
     pub name: Text,
     pub payload: Value,
+    #[prop_or_default]
+    pub on_raise: Callback<()>,
 }
 
 #[component]
@@ -28,8 +30,9 @@ pub fn EventForm(props: &EventFormProps) -> Html {
     let payload = Value::parse(&text);
     let ready = payload.as_ref().ok().filter(|_| !name.is_empty());
     let raise = ready.cloned().map(|payload| {
-        let (execution, name) = (props.execution, Text::from(name.as_str()));
+        let (execution, name, on_raise) = (props.execution, Text::from(name.as_str()), props.on_raise.clone());
         dispatch.reform(move |_| {
+            on_raise.emit(());
             Action::Command(Command::Raise { execution, name: name.clone(), payload: payload.clone() })
         })
     });
@@ -49,23 +52,31 @@ pub fn EventForm(props: &EventFormProps) -> Html {
     }
 }
 
-/// Raises an event before anyone waits for it, in a machine that may come to.
+#[derive(PartialEq, Properties)]
+pub struct EarlyEventProps {
+    /// A state waits for an event, and has a form of its own.
+    pub is_awaited: bool,
+}
+
+/// Raises an event before anyone waits for it, in a machine that may come to. Once typed in, it stays until it is sent.
 #[component]
-pub fn EarlyEvent() -> Html {
+pub fn EarlyEvent(props: &EarlyEventProps) -> Html {
     let (debugger, document) = (use_debugger(), use_document());
+    let has_draft = use_state_eq(|| false);
     let debugger = debugger.get();
-    let Some(view) = debugger.view() else { return Html::default() };
+    let Some(view) = debugger.view().filter(|_| *has_draft || !props.is_awaited) else { return Html::default() };
     let Some((state, name)) = view.execution.machine().event_waits().next() else { return Html::default() };
     let payload = document.project.answers.get(state).cloned().unwrap_or_else(Value::empty_object);
     // It would only flash by while states are played.
-    let is_hidden = !debugger.is_real_time && !view.run.is_resting() && !view.run.is_paused();
+    let is_hidden = !*has_draft && !debugger.is_real_time && !view.run.is_resting() && !view.run.is_paused();
+    let set_draft = has_draft.setter().to_callback();
     html! {
-        <article class="card stack" key={view.run.saved.number} hidden={is_hidden}>
+        <article class="card stack" hidden={is_hidden} oninput={set_draft.reform(|_| true)}>
             <div>
                 <h2 class="panel-title">{"An early event"}</h2>{span("muted", "It queues until a state waits for it.")}
             </div>
             <EventForm execution={view.id} execution_name={view.execution.name().clone()}
-                name={name.unwrap_or_default()} {payload} />
+                name={name.unwrap_or_default()} {payload} on_raise={set_draft.reform(|()| false)} />
         </article>
     }
 }

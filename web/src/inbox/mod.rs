@@ -8,7 +8,10 @@ mod outcome;
 mod shell_command;
 mod waiting;
 
+use std::collections::BTreeSet;
+
 use steplab::execution::{Key, TaskKind, TimerKind};
+use steplab::order::tree_of;
 use steplab::scenario::Project;
 use steplab::simulator::Pending;
 use yew::prelude::*;
@@ -26,6 +29,7 @@ use waiting::{Title, Waiting};
 /// With more tasks than this, the inbox lists them and shows the card of one.
 const MAX_CARDS: usize = 6;
 const MAX_TIMERS: usize = 4;
+const MAX_WARNINGS: usize = 4;
 
 #[component]
 pub fn Inbox() -> Html {
@@ -50,12 +54,13 @@ pub fn Inbox() -> Html {
                     {"You are looking at the past. An answer here starts a fork, and both are kept."}
                 </p>
             }
+            {reader_warnings(view)}
             <Outcome />
             {tasks}
             {timers(view)}
             {queued_events(view)}
-            if !awaits_event && view.execution.is_running() {
-                <EarlyEvent />
+            if view.execution.is_running() {
+                <EarlyEvent key={run.saved.number} is_awaited={awaits_event} />
             }
             <Closed />
             {other_runs(&debugger, &dispatch)}
@@ -128,6 +133,12 @@ fn task_list(view: View, pending: &[Pending], project: &Project, picked: &UseSta
             {cards(view, &pending[selected..=selected], project)}
         </>
     }
+}
+
+/// Where `ItemReader` has likely misread a file.
+fn reader_warnings(view: View) -> Html {
+    let warnings: BTreeSet<&str> = tree_of(view.execution.map_runs().iter().filter_map(|run| Some(&**run.warning()?)));
+    warnings.into_iter().take(MAX_WARNINGS).map(|warning| html! { <p class="notice warning">{warning}</p> }).collect()
 }
 
 /// The Waits and the delays before retries.
