@@ -20,6 +20,8 @@ function trunk(command: string, profile: Profile, args: readonly string[]): void
   run("cargo", ["fetch"]);
   const mode = profile === "release" ? "--release" : `--cargo-profile=${profile}`;
   // trunk takes only `true` or `false` for NO_COLOR, where the convention is any text.
-  const env = { ...process.env, NO_COLOR: process.env.NO_COLOR ? "true" : undefined };
+  const env: NodeJS.ProcessEnv = { ...process.env, NO_COLOR: process.env.NO_COLOR ? "true" : undefined };
+  // With SIMD a value is moved in half as many instructions, which makes the wasm smaller.
+  if (profile === "release") env.RUSTFLAGS = `${env.RUSTFLAGS ?? ""} -Ctarget-feature=+simd128`;
   run("trunk", [command, "--offline", "--skip-version-check", mode, ...args], { env });
 }
