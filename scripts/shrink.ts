@@ -27,9 +27,10 @@ const OPTIMIZER_FLAGS = [
   "--dealign",
 ];
 
+const COMMON_FLAGS = ["--strip-debug", "--strip-producers", "--enable-simd", ...FEATURE_FLAGS];
+
 function shrinkWasm(file: string): void {
-  const optimize = (flags: string[]) =>
-    run("wasm-opt", [file, "--output", file, ...flags, "--strip-debug", "--enable-simd", ...FEATURE_FLAGS]);
+  const optimize = (flags: string[]) => run("wasm-opt", [file, "--output", file, ...flags, ...COMMON_FLAGS]);
   optimize(OPTIMIZER_FLAGS);
   const wasm = readFileSync(file);
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).filter(({ kind }) => kind === "function");
