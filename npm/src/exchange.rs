@@ -1,6 +1,7 @@
-//! The hot path: replies go in and calls come out in batches, each on one [`tape`](crate::tape).
+//! The hot path: replies come in a [`Packet`] and calls go out on a [`Tape`], in batches.
 //!
-//! A reply says how a handler ended: a payload; `r`eturned, `t`hrew or `h`eld; and the number of its call.
+//! A reply says how a handler ended: a payload, and two words: 0, 1 or 2 for returned, threw or held, and the number of
+//! its call.
 //!
 //! The answer begins with a letter: `C` before calls to make, `W` while handlers have not returned, `D` when done, and,
 //! at the end of a run, `O` before the output and its JSON, or `E` before the JSON of the status, error and cause.
@@ -9,15 +10,20 @@
 //! resource and execution, and a count of calls. A call is its token, attempt and input.
 
 use rustc_hash::FxHashMap;
-use steplab::execution::{Execution, Failure};
+use steplab::execution::Execution;
 use steplab::simulator::{ExecutionId, Pending, Progress, Reply, TaskRef, parse_output};
-use steplab::value::{Text, Value};
+use steplab::value::Text;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::WasmSimulator;
-use crate::convert::{Answer, options, payload, text};
+use crate::convert::{Answer, options, payload};
+use crate::names::{NAMES, Names};
+use crate::packet::{Packed, Packet};
 use crate::simulator::instant;
-use crate::tape::{Packed, TapeReader, TapeWriter};
+use crate::tape::Tape;
+
+const RETURNED: i32 = 0;
+const THREW: i32 = 1;
 
 /// The calls that JavaScript has been given and has not replied to, by number.
 #[derive(Default)]
@@ -30,10 +36,10 @@ pub struct Calls {
 impl WasmSimulator {
     /// Applies replies, and leaves any calls for later.
     pub fn feed(&mut self, replies: &[u8]) -> Answer {
-        let (mut tape, mut fed) = (TapeReader::new(text(replies)?), Ok(()));
-        while !tape.is_done() {
+        let (mut packet, mut fed) = (Packet(replies), Ok(()));
+        while !packet.0.is_empty() {
             // One that is refused must not cost the others theirs.
-            if let Err(refusal) = self.reply(&mut tape) {
+            if let Err(refusal) = self.reply(&mut packet) {
                 fed = fed.and(Err(refusal));
             }
         }
@@ -55,7 +61,7 @@ impl WasmSimulator {
     pub fn advance(&mut self, replies: &[u8], time: f64) -> Answer<String> {
         self.feed(replies)?;
         Ok(match self.simulator.advance_to(instant(time)?) {
-            Progress::Calls => self.calls(),
+            Progress::Calls => NAMES.with_borrow_mut(|names| self.calls(names)),
             Progress::Done | Progress::Busy => "D".into(),
         })
     }
@@ -71,39 +77,41 @@ impl WasmSimulator {
     pub fn run(&mut self, replies: &[u8], id: u32) -> Answer<String> {
         self.feed(replies)?;
         Ok(match self.simulator.run_to_end(ExecutionId(id))? {
-            Progress::Calls => self.calls(),
-            Progress::Done | Progress::Busy => ending(self.simulator.execution(ExecutionId(id))),
+            Progress::Calls => NAMES.with_borrow_mut(|names| self.calls(names)),
+            Progress::Done | Progress::Busy => {
+                NAMES.with_borrow_mut(|names| ending(self.simulator.execution(ExecutionId(id)), names))
+            }
         })
     }
 
-    fn reply(&mut self, tape: &mut TapeReader) -> Answer {
-        let value = match tape.payload() {
-            Packed::Value(value) => Ok(value),
-            Packed::Json(json) => payload(json, "InvalidOutput"),
+    fn reply(&mut self, packet: &mut Packet) -> Answer {
+        let (packed, ending, number) = (packet.payload(), packet.word(), packet.word());
+        let mut read = Ok(());
+        let reply = match (ending, packed) {
+            (RETURNED, Packed::Value(output)) => Ok(Reply::Return(output)),
+            (RETURNED, Packed::Json(json)) => payload(json, "InvalidOutput").map(Reply::Return).map_err(Into::into),
+            (THREW, Packed::Json(json)) => options(json).map(Reply::Throw),
+            _ => Ok(Reply::Hold),
         };
-        let (reply, read) = match (tape.letter(), value) {
-            (b'r', Ok(output)) => (Reply::Return(output), Ok(())),
-            (b't', Ok(thrown)) => {
-                let text = |key| thrown.get(key).and_then(Value::as_text).cloned();
-                (Reply::Throw(Failure { error: text("error"), cause: text("cause") }), Ok(()))
-            }
-            (_, value) => (Reply::Hold, value.map(drop)),
-        };
-        if let Some(task) = self.calls.open.remove(&tape.count()) {
+        let reply = reply.unwrap_or_else(|refusal| {
+            read = Err(refusal);
+            Reply::Hold
+        });
+        if let Some(task) = self.calls.open.remove(&(number as u32)) {
             // Its task may have timed out or been aborted while the handler ran.
             self.simulator.reply(task, reply).ok();
         }
-        Ok(read?)
+        read
     }
 
-    fn calls(&mut self) -> String {
+    fn calls(&mut self, names: &mut Names) -> String {
         let tasks = self.simulator.take_calls();
         let calls: Vec<_> =
             tasks.iter().map(|task| self.simulator.pending_task(*task).expect("a call is for an open task")).collect();
         if calls.is_empty() {
             return "W".into();
         }
-        let mut tape = TapeWriter::new('C', 128 + calls.iter().map(|call| 32 + call.input().size()).sum::<usize>());
+        let mut tape = Tape::new('C', 128 + calls.iter().map(|call| 32 + call.input().size()).sum::<usize>(), names);
         tape.count(self.calls.next);
         self.calls.open.reserve(calls.len());
         for group in calls.chunk_by(|a, b| (a.id.execution, a.visit().state) == (b.id.execution, b.visit().state)) {
@@ -124,16 +132,17 @@ impl WasmSimulator {
     }
 }
 
-fn write_heading(call: &Pending, tape: &mut TapeWriter) {
+fn write_heading(call: &Pending, tape: &mut Tape) {
     tape.count(call.cast.tag);
-    for name in [&Text::key(call.task.kind.as_str()), call.state_name(), &call.resource().arn, call.execution.name()] {
-        tape.string(name);
+    for name in [&Text::key(call.task.kind.as_str()), call.state_name(), &call.resource().arn] {
+        tape.name(name);
     }
+    tape.string(call.execution.name());
 }
 
-fn ending(execution: &Execution) -> String {
+fn ending(execution: &Execution, names: &mut Names) -> String {
     let Some(output) = execution.output() else { return format!("E{}", crate::queries::outcome(execution)) };
-    let mut tape = TapeWriter::new('O', output.size());
+    let mut tape = Tape::new('O', output.size(), names);
     tape.value(output);
     let mut answer = tape.finish();
     answer.push_str(&execution.text_of(output));

@@ -1,7 +1,7 @@
 //! Converts between JavaScript and the engine. No rule of the States Language lives here.
 //!
-//! Payloads cross as text, which is quicker than objects and keeps numbers and `__proto__` keys as they are: a run's
-//! input, calls, replies and output on a [`tape`], and the rest as JSON.
+//! A run's payloads come in a [`packet`] and go out on a [`tape`]. All else crosses as JSON text, which is quicker than
+//! objects, and keeps numbers and `__proto__` keys as they are.
 
 #[cfg(target_family = "wasm")]
 mod allocator;
@@ -12,6 +12,8 @@ mod explore;
 mod graph;
 mod lambda;
 mod machine;
+mod names;
+mod packet;
 mod protocol;
 mod queries;
 mod replay;

@@ -10,9 +10,9 @@ use steplab::value::{Text, Value};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::WasmMachine;
-use crate::convert::{Answer, options, payload, text};
+use crate::convert::{Answer, options, payload};
 use crate::exchange::Calls;
-use crate::tape::{Packed, TapeReader};
+use crate::packet::{Packed, Packet};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -102,7 +102,7 @@ impl WasmSimulator {
 
     pub fn start(&mut self, machine: &WasmMachine, input: &[u8], name: Option<String>, cast: &WasmCast) -> Answer<u32> {
         let options = StartOptions { name: name.map(Text::from), cast: cast.0.clone() };
-        let input = match TapeReader::new(text(input)?).payload() {
+        let input = match Packet(input).payload() {
             Packed::Value(value) => Payload::from(value),
             Packed::Json(json) => Payload::parse(json)?,
         };

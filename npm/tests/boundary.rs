@@ -13,14 +13,16 @@ fn a_call_goes_out_and_its_reply_ends_the_run() {
     let (machine, cast) =
         (WasmMachine::new(WORK.as_bytes(), "").unwrap(), WasmCast::new(vec!["Work".into()], "", 0).unwrap());
     let mut simulator = WasmSimulator::new();
-    let id = simulator.start(&machine, b"j\x109007199254740993", None, &cast).unwrap();
+    let id = simulator.start(&machine, b"\x07\0\0\0\x10\0\0\x009007199254740993", None, &cast).unwrap();
     let calls = simulator.run(b"", id).unwrap();
     let (pool, tape) = calls.split_once('\n').unwrap();
     assert!(pool.starts_with(r#"C[0,"arn:aws:lambda:"#) && pool.ends_with(",9007199254740993]"));
-    assert_eq!(tape, "\0\0s\x04tasks\x04Workpp\x01p\x01p");
+    assert_eq!(tape, "\0\0\0s\x04task\0s\x04Work\0pp\x01p\x01p");
     assert_eq!(simulator.run(b"", id).unwrap(), "W");
 
-    assert_eq!(simulator.run(b"[\x02d\x031.5+\x41\x01r\0", id).unwrap(), "O[0,1.5]\n[\x02p+\x41\x01[1.5,65]");
+    // An array of two integers, returned by the first call.
+    let reply = [2 << 3 | 4, -1 << 3, 65 << 3, 0, 0].map(i32::to_le_bytes);
+    assert_eq!(simulator.run(reply.as_flattened(), id).unwrap(), "O[0]\n[\x02-\x01+\x41\x01[-1,65]");
     let token = pool.rsplit('"').nth(1).unwrap();
     assert_eq!(simulator.send('H', "", token).unwrap_err().code, "TaskTimedOut");
 }

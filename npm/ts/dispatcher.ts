@@ -3,9 +3,9 @@
 import { SteplabError } from "./errors.js";
 import type { TaskKind } from "./generated/engine.js";
 import { type Json, optionsText, payloadText, toJsonText } from "./json.js";
-import { pack } from "./plain.js";
-import { TapeReader } from "./tape-reader.js";
-import { TapeWriter } from "./tape-writer.js";
+import { pack } from "./pack.js";
+import { Packet } from "./packet.js";
+import { Tape } from "./tape.js";
 import type { Failure, Handlers, Task } from "./types.js";
 
 /** Sends `S`uccess, `F`ailure or a `H`eartbeat to the engine at once, and throws what it throws. */
@@ -15,9 +15,9 @@ type Heading = [tag: number, kind: TaskKind, state: string, resource: string, ex
 
 /** How a handler ended. */
 enum Ending {
-  Returned = 0x72,
-  Threw = 0x74,
-  Held = 0x68,
+  Returned,
+  Threw,
+  Held,
 }
 
 const NO_REPLIES = new Uint8Array();
@@ -92,7 +92,7 @@ export class Dispatcher {
   readonly #handlers: (Handlers | undefined)[];
   readonly #send: Send;
   #tags: Map<Handlers, number> | undefined;
-  #replies: TapeWriter | undefined;
+  #replies: Packet | undefined;
   #fault: unknown;
   #change: Promise<void> | undefined;
   #announce: (() => void) | undefined;
@@ -117,14 +117,14 @@ export class Dispatcher {
 
   /** Makes the calls of an answer that begins with `C`. */
   call(answer: string): void {
-    const tape = new TapeReader(answer);
-    let number = tape.count() >>> 0;
+    const tape = new Tape(answer);
+    let number = tape.count();
     while (!tape.isDone) {
-      const heading: Heading = [tape.count(), tape.name() as TaskKind, tape.name(), tape.value(), tape.value()];
+      const heading: Heading = [tape.count(), tape.name() as TaskKind, tape.name(), tape.name(), tape.value()];
       for (let left = tape.count(); left > 0; left--) {
         const task = new HandledTask(heading, tape.value(), tape.count(), this.#send);
         this.#invoke(heading[0], number, task, tape.value());
-        number = (number + 1) >>> 0;
+        number = (number + 1) | 0;
       }
     }
   }
@@ -189,9 +189,10 @@ export class Dispatcher {
   }
 
   #reply(number: number, ending: Ending, payload: number | string): void {
-    this.#replies ??= TapeWriter.borrow();
+    this.#replies ??= Packet.borrow();
     this.#replies.payload(payload);
-    this.#replies.counted(ending, number);
+    this.#replies.word(ending);
+    this.#replies.word(number);
     if (this.#announce) this.wake();
   }
 }

@@ -7,7 +7,7 @@ import type { Json } from "./json.js";
 import type { StateMachine } from "./machine.js";
 import { type Description, readDescription, readHistory, readPath, readVisits } from "./reading.js";
 import { closeWorld, openWorld, type Start, start, toStart, toWorld, type World } from "./setup.js";
-import { TapeReader } from "./tape-reader.js";
+import { Tape } from "./tape.js";
 import type { Failure, HistoryEvent, Objects, Outcome, RunOptions, Visit } from "./types.js";
 import { guarded } from "./wasm.js";
 
@@ -85,7 +85,7 @@ export class RunResult implements Outcome {
   constructor(answer: string, recording: Recording) {
     if (answer[0] === "O") {
       this.status = "SUCCEEDED";
-      const tape = new TapeReader(answer);
+      const tape = new Tape(answer);
       this.output = tape.value();
       this.outputText = tape.rest();
     } else {

@@ -6,8 +6,8 @@ import { SteplabError } from "./errors.js";
 import type { WasmSimulator } from "./generated/engine.js";
 import { type Json, optionsText, payloadText } from "./json.js";
 import type { StateMachine } from "./machine.js";
-import { pack } from "./plain.js";
-import { TapeWriter } from "./tape-writer.js";
+import { pack } from "./pack.js";
+import { Packet } from "./packet.js";
 import type { Cast, Objects, StartOptions, Time, WorldOptions } from "./types.js";
 import { guarded, isCurrent, release } from "./wasm.js";
 
@@ -62,16 +62,16 @@ export function toRole(machine: StateMachine, cast: Cast, dispatcher: Dispatcher
 export function toStart(machine: StateMachine, input: Json, options: StartOptions, dispatcher: Dispatcher): Start {
   return {
     role: toRole(machine, options, dispatcher),
-    input: inputTape(input),
+    input: inputPacket(input),
     name: options.name === undefined ? undefined : requireText(options.name, "The name"),
   };
 }
 
-function inputTape(input: Json = {}): Uint8Array {
+function inputPacket(input: Json = {}): Uint8Array {
   const payload = pack(input) ?? payloadText(input, "InvalidExecutionInput", "The input");
-  const tape = TapeWriter.borrow();
-  tape.payload(payload);
-  return tape.finish();
+  const packet = Packet.borrow();
+  packet.payload(payload);
+  return packet.finish();
 }
 
 /** Making and freeing an object of the wasm costs as much as a short run, so one is kept for the next. */

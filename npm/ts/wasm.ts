@@ -3,6 +3,7 @@
 import { SteplabError } from "./errors.js";
 import * as glue from "./generated/engine.js";
 import encoded from "./generated/wasm.json" with { type: "json" };
+import { enlist, names } from "./names.js";
 
 /** What the wasm crate exports. */
 export type Engine = typeof glue;
@@ -50,6 +51,7 @@ export const isCurrent = (object: object): boolean => (object as { __wbg_inst?: 
 
 function start(): Engine {
   glue.initSync({ module: decodeBase64(encoded.base64) });
+  glue.shareNames(names, enlist);
   // A plain copy is quicker to read than the getters of a bundled namespace.
   return { ...glue };
 }
@@ -66,6 +68,7 @@ function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
 function recover(wasm: Engine, thrown: unknown): unknown {
   if (isTrap(thrown)) {
     wasm.__wbg_reset_state();
+    wasm.shareNames(names, enlist);
     restarts++;
     return new EngineFailure(
       `Steplab's engine crashed (${thrown.message}) and was restarted. This is a bug in Steplab, or it ran out of memory.`,

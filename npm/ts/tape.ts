@@ -1,19 +1,24 @@
 // Makes JavaScript values of a tape that the engine wrote. npm/src/tape.rs describes the format.
 
 import type { Json } from "./json.js";
-import { Letter } from "./letters.js";
+import { isInherited, names } from "./names.js";
 
-/** Recent short names. V8 has to look a new string up before it can serve as a key, which costs more than a member. */
-const names = new Array<string>(256).fill("");
+enum Letter {
+  Null = 0x6e,
+  True = 0x74,
+  Positive = 0x2b,
+  Negative = 0x2d,
+  String = 0x73,
+  Array = 0x5b,
+  Object = 0x7b,
+  Pooled = 0x70,
+}
 
-export class TapeReader {
+export class Tape {
   readonly #text: string;
   readonly #pool: Json[];
-  readonly #keys: string[] = [];
   #at: number;
   #pooled = 0;
-  /** Some key, such as `__proto__`, would meet an inherited property if it were assigned. */
-  #hasInheritedKey = false;
 
   /** `answer` is a letter, the pool and the tape. */
   constructor(answer: string) {
@@ -61,25 +66,9 @@ export class TapeReader {
     }
   }
 
-  /** A string that is to serve as a key. */
   name(): string {
-    const text = this.#text;
-    const first = this.#at + 2;
-    if (text.charCodeAt(first - 2) !== Letter.String) return this.#checked(this.value());
-    const length = text.charCodeAt(first - 1);
-    const hash =
-      (length * 37 + text.charCodeAt(first + (length >> 1) - 1) * 11 + text.charCodeAt(first + length - 1)) & 255;
-    const known = names[hash] as string;
-    this.#at = first + length;
-    if (known.length === length && text.startsWith(known, first)) return known;
-    const name = this.#checked(text.slice(first, this.#at));
-    if (!this.#hasInheritedKey) names[hash] = name;
-    return name;
-  }
-
-  #checked(name: string): string {
-    this.#hasInheritedKey ||= name in Object.prototype;
-    return name;
+    const number = this.count();
+    return number === 0 ? this.value() : (names[number - 1] as string);
   }
 
   #string(length: number): string {
@@ -96,18 +85,15 @@ export class TapeReader {
   #object(length: number): object {
     const object: Record<string, Json> = {};
     for (let index = 0; index < length; index++) {
-      const place = this.count();
-      const key = place === 0 ? this.#newKey() : (this.#keys[place - 1] as string);
-      const value = this.value();
-      if (!this.#hasInheritedKey) object[key] = value;
-      else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+      const number = this.count();
+      if (number === 0) put(object, this.value(), this.value());
+      else object[names[number - 1] as string] = this.value();
     }
     return object;
   }
+}
 
-  #newKey(): string {
-    const key = this.name();
-    this.#keys.push(key);
-    return key;
-  }
+function put(object: Record<string, Json>, key: string, value: Json): void {
+  if (!isInherited(key)) object[key] = value;
+  else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
 }
