@@ -89,8 +89,8 @@ impl WasmSimulator {
         let mut read = Ok(());
         let reply = match (ending, packed) {
             (RETURNED, Packed::Value(output)) => Ok(Reply::Return(output)),
-            (RETURNED, Packed::Json(json)) => payload(json, "InvalidOutput").map(Reply::Return).map_err(Into::into),
-            (THREW, Packed::Json(json)) => options(json).map(Reply::Throw),
+            (RETURNED, Packed::Text(json)) => payload(json, "InvalidOutput").map(Reply::Return).map_err(Into::into),
+            (THREW, Packed::Text(json)) => options(json).map(Reply::Throw),
             _ => Ok(Reply::Hold),
         };
         let reply = reply.unwrap_or_else(|refusal| {

@@ -9,6 +9,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::convert::{Answer, Refusal, options, text, to_js};
+use crate::packet::{Packed, Packet};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -23,9 +24,13 @@ pub struct MachineOptions {
 
 impl MachineOptions {
     pub fn load(&self, text: &str) -> Loaded {
+        source::load(text, &self.to_load())
+    }
+
+    fn to_load(&self) -> LoadOptions {
         let (machine_type, substitutions, machine) =
             (self.machine_type, self.substitutions.clone(), self.machine.clone());
-        source::load(text, &LoadOptions { machine_type, substitutions, machine })
+        LoadOptions { machine_type, substitutions, machine }
     }
 }
 
@@ -44,10 +49,21 @@ pub struct Validation {
     machines: Vec<String>,
 }
 
+/// `source` is a [`Packet`].
 #[wasm_bindgen(unchecked_return_type = "Validation")]
 pub fn validate(source: &[u8], options_json: &str) -> Answer<JsValue> {
-    let Loaded { definition, placeholders, machines, .. } =
-        options::<MachineOptions>(options_json)?.load(text(source)?);
+    let options = options::<MachineOptions>(options_json)?.to_load();
+    let load = |text: &str| {
+        let Loaded { definition, placeholders, machines, .. } = source::load(text, &options);
+        (definition, placeholders, machines)
+    };
+    let (definition, placeholders, machines) = match Packet(source).payload() {
+        Packed::Value(value) => match source::check_value(&value, &options) {
+            Some((definition, placeholders)) => (definition, placeholders, Vec::new()),
+            None => load(&value.to_json()),
+        },
+        Packed::Text(text) => load(text),
+    };
     let result = if definition.program.is_some() { "OK" } else { "FAIL" };
     Ok(to_js(&Validation { result, diagnostics: definition.diagnostics, placeholders, machines }))
 }

@@ -12,7 +12,7 @@
 //! | `ARRAY` | A count of items | The items |
 //! | `OBJECT` | A count of members | All keys, each a `STRING` or a `NAME`, and then all values |
 //! | `NAME` | That of one of the [`Names`] | |
-//! | `JSON` | 0 | A word with a count of bytes, and a whole payload that is not plain data |
+//! | `TEXT` | 0 | A word with a count of bytes, and the text of a whole payload or definition |
 
 use std::rc::Rc;
 
@@ -27,21 +27,22 @@ const STRING: i32 = 3;
 const ARRAY: i32 = 4;
 const OBJECT: i32 = 5;
 const NAME: i32 = 6;
-const JSON: i32 = 7;
+const TEXT: i32 = 7;
 
 pub enum Packed<'a> {
     Value(Value),
-    Json(&'a str),
+    Text(&'a str),
 }
 
 /// The part that has not been read. Only the package's own JavaScript writes one, so a malformed one is a panic.
 pub struct Packet<'a>(pub &'a [u8]);
 
 impl<'a> Packet<'a> {
+    #[inline]
     pub fn payload(&mut self) -> Packed<'a> {
-        if i32::from(self.0[0] & 7) == JSON {
+        if i32::from(self.0[0] & 7) == TEXT {
             let (_, length) = (self.word(), self.word() as u32);
-            return Packed::Json(self.text(length));
+            return Packed::Text(self.text(length));
         }
         let mut value = Value::Null;
         NAMES.with_borrow_mut(|names| self.read(&mut value, names));

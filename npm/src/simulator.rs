@@ -104,7 +104,7 @@ impl WasmSimulator {
         let options = StartOptions { name: name.map(Text::from), cast: cast.0.clone() };
         let input = match Packet(input).payload() {
             Packed::Value(value) => Payload::from(value),
-            Packed::Json(json) => Payload::parse(json)?,
+            Packed::Text(json) => Payload::parse(json)?,
         };
         self.command(|simulator| simulator.start(&machine.machine, input, options)).map(|id| id.0)
     }

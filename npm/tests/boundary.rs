@@ -1,4 +1,4 @@
-//! The text that crosses to and from JavaScript, in a browser.
+//! What crosses to and from JavaScript, in a browser.
 
 use steplab_wasm::{WasmCast, WasmMachine, WasmSimulator, validate};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -8,12 +8,16 @@ wasm_bindgen_test_configure!(run_in_browser);
 const WORK: &str = r#"{"StartAt": "Work", "States": {"Work": {"Type": "Task", "End": true,
     "Resource": "arn:aws:lambda:us-east-1:123456789012:function:work"}}}"#;
 
+fn text_packet(text: &str) -> Vec<u8> {
+    [[7, text.len() as u32].map(u32::to_le_bytes).as_flattened(), text.as_bytes()].concat()
+}
+
 #[wasm_bindgen_test]
 fn a_call_goes_out_and_its_reply_ends_the_run() {
     let (machine, cast) =
         (WasmMachine::new(WORK.as_bytes(), "").unwrap(), WasmCast::new(vec!["Work".into()], "", 0).unwrap());
     let mut simulator = WasmSimulator::new();
-    let id = simulator.start(&machine, b"\x07\0\0\0\x10\0\0\x009007199254740993", None, &cast).unwrap();
+    let id = simulator.start(&machine, &text_packet("9007199254740993"), None, &cast).unwrap();
     let calls = simulator.run(b"", id).unwrap();
     let (pool, tape) = calls.split_once('\n').unwrap();
     assert!(pool.starts_with(r#"C[0,"arn:aws:lambda:"#) && pool.ends_with(",9007199254740993]"));
@@ -29,7 +33,7 @@ fn a_call_goes_out_and_its_reply_ends_the_run() {
 
 #[wasm_bindgen_test]
 fn diagnostics_arrive_as_plain_objects() {
-    let validation = validate(WORK.replacen("Work", "Wok", 1).as_bytes(), "").unwrap();
+    let validation = validate(&text_packet(&WORK.replacen("Work", "Wok", 1)), "").unwrap();
     let json = String::from(js_sys::JSON::stringify(&validation).unwrap());
     assert!(
         json.starts_with(r#"{"result":"FAIL","diagnostics":[{"severity":"ERROR","code":"MISSING_TRANSITION_TARGET""#)

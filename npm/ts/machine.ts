@@ -1,17 +1,20 @@
-import { bytesOf } from "./bytes.js";
 import { Compiled } from "./compiled.js";
 import { SteplabError } from "./errors.js";
 import type { GraphLayout, MachineType, Validation, WasmMachine } from "./generated/engine.js";
 import { draw, type GraphOptions, type SvgOptions } from "./graph.js";
 import { type Json, optionsText, toJsonText } from "./json.js";
+import { pack, packed } from "./pack.js";
+import { Packet } from "./packet.js";
 import { type RunResult, run } from "./run.js";
 import type { MachineOptions, RunOptions, Source, SourceOptions } from "./types.js";
 import { guarded } from "./wasm.js";
 
 /** Lists every problem of a definition, as `ValidateStateMachineDefinition` does, with its line and column. */
 export function validate(source: Source, options?: SourceOptions): Validation {
-  const [text, settings] = [sourceText(source), machineOptionsText(options)];
-  return guarded((wasm) => wasm.validate(bytesOf(text), settings));
+  const settings = machineOptionsText(options);
+  const length = typeof source === "string" ? undefined : pack(source);
+  const packet = length === undefined ? Packet.of(sourceText(source)) : packed.subarray(0, length);
+  return guarded((wasm) => wasm.validate(packet, settings));
 }
 
 /** A valid definition, ready to run any number of times. */

@@ -12,7 +12,7 @@ export enum Tag {
   Array,
   Object,
   Name,
-  Json,
+  Text,
 }
 
 /** A payload past these is not plain. A cycle is past them too. */

@@ -9,7 +9,7 @@ const SHARED_BYTES = 8192;
 /** Up to here a loop copies sooner than a view and a call. */
 const FEW_BYTES = 96;
 
-/** Room for the two words before JSON, and the two after a reply. */
+/** Room for the two words before a text, and the two after a reply. */
 const SPARE_BYTES = 16;
 
 const NONE = new Uint8Array();
@@ -30,6 +30,13 @@ export class Packet {
     return packet;
   }
 
+  /** A packet of one {@link payload}. */
+  static of(payload: number | string): Uint8Array {
+    const packet = Packet.borrow();
+    packet.payload(payload);
+    return packet.finish();
+  }
+
   /** What has been written. It never changes. */
   finish(): Uint8Array {
     const written = this.#bytes.subarray(this.#start, this.#at);
@@ -39,12 +46,12 @@ export class Packet {
     return written;
   }
 
-  /** Takes the length that `pack` has just given, or else JSON. */
+  /** Takes the length that `pack` has just given, or else text. */
   payload(payload: number | string): void {
     if (typeof payload === "string") {
       const encoded = bytesOf(payload);
       this.#reserve(encoded.length);
-      this.word(Tag.Json);
+      this.word(Tag.Text);
       this.word(encoded.length);
       this.#append(encoded);
     } else {

@@ -68,10 +68,7 @@ export function toStart(machine: StateMachine, input: Json, options: StartOption
 }
 
 function inputPacket(input: Json = {}): Uint8Array {
-  const payload = pack(input) ?? payloadText(input, "InvalidExecutionInput", "The input");
-  const packet = Packet.borrow();
-  packet.payload(payload);
-  return packet.finish();
+  return Packet.of(pack(input) ?? payloadText(input, "InvalidExecutionInput", "The input"));
 }
 
 /** Making and freeing an object of the wasm costs as much as a short run, so one is kept for the next. */

@@ -68,3 +68,18 @@ test("every real workflow starts", { skip: !existsSync(workflows) && "there is n
     sim.dispose();
   }
 });
+
+test("an object is validated as its JSON is", () => {
+  const order = JSON.parse(readFileSync("examples/order.asl.json", "utf8"));
+  const wait = { Type: "Wait", Comment: 'é "quoted"\n', Seconds: ["$", "{delay}"].join(""), Nxet: "A" };
+  const slipped = { StartAt: "A", States: { A: wait } };
+  const template = {
+    Resources: { Flow: { Type: "AWS::StepFunctions::StateMachine", Properties: { Definition: order } } },
+  };
+  for (const source of [order, slipped, template, { ...order, Comment: "x".repeat(1 << 20) }, { States: 1.5 }, [], 1]) {
+    for (const options of [undefined, { type: "EXPRESS" }, { substitutions: { delay: -1 } }]) {
+      assert.deepEqual(validate(source, options), validate(JSON.stringify(source), options));
+    }
+  }
+  assert.deepEqual(validate(slipped).placeholders, ["delay"]);
+});

@@ -12,6 +12,7 @@ pub mod schema;
 mod services;
 pub mod syntax;
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 pub(crate) use diagnostic::locate;
@@ -23,6 +24,8 @@ use read::Purpose;
 pub use resource::{Integration, Pattern, Resource, TaskKind, WAIT_FOR_EVENT};
 pub use services::{SERVICES, Service};
 use syntax::parse_json;
+
+use crate::value::Value;
 
 /// AWS's quota for a definition, in characters.
 pub const MAX_DEFINITION_LENGTH: usize = 1 << 20;
@@ -70,14 +73,24 @@ impl Definition {
 
     fn read_json(text: &str, purpose: Purpose) -> Definition {
         match check_file(text).and_then(|()| parse_json(text)) {
-            Ok(root) => read::definition(&root, text, text, purpose),
+            Ok(root) => read::definition(&root, &|| text, Some(text), purpose),
             Err(error) => Definition::refused(*error, text),
         }
     }
 
     /// Reads a tree whose spans point into `text`. `asl` is the JSON that AWS would be given.
     pub fn read_tree(root: &syntax::Node, text: &str, asl: &str, machine_type: MachineType) -> Definition {
-        read::definition(root, text, asl, Purpose::Run(machine_type))
+        read::definition(root, &|| text, Some(asl), Purpose::Run(machine_type))
+    }
+
+    /// As [`read`](Self::read) of the value's compact JSON, which is written only if a diagnostic needs it. Gives its tree
+    /// too, or nothing if it is near a limit.
+    pub fn read_value(value: &Value, machine_type: MachineType) -> Option<(Definition, syntax::Node)> {
+        // Every value but the first takes two bytes, so there are not too many of them either.
+        (value.size() < MAX_DEFINITION_LENGTH && value.depth() <= syntax::MAX_NESTING).then(|| {
+            let (root, text) = (syntax::Node::of_value(value, 0), LazyCell::new(|| value.to_json()));
+            (read::definition(&root, &|| &text, None, Purpose::Run(machine_type)), root)
+        })
     }
 
     /// The reading of a text in which no definition could be found.

@@ -48,9 +48,15 @@ pub(crate) fn find_all(text: &str) -> impl Iterator<Item = (Range<usize>, &str)>
     })
 }
 
+/// A quick test that most keys and strings fail.
+#[inline]
+pub(crate) fn may_hold_any(text: &str) -> bool {
+    text.len() > 32 || text.bytes().any(|byte| byte == b'{')
+}
+
 /// The name of the first placeholder in `text`.
 pub(crate) fn first(text: &str) -> Option<&str> {
-    find_all(text).next().map(|(_, name)| name)
+    may_hold_any(text).then(|| find_all(text).next())?.map(|(_, name)| name)
 }
 
 /// Whether `text` is one placeholder and nothing else.

@@ -44,19 +44,18 @@ pub(super) fn overlay(known: &mut Substitutions, values: &Substitutions, span: S
 
 /// The names of the placeholders in a tree, each once.
 pub(super) fn unfilled(root: &Node) -> Vec<String> {
-    fn collect<'a>(node: &'a Node, found: &mut impl FnMut(&'a str)) {
-        node.as_str().into_iter().for_each(&mut *found);
-        node.items().iter().for_each(|item| collect(item, found));
+    fn collect<'a>(node: &'a Node, texts: &mut Vec<&'a str>) {
+        texts.extend(node.as_str().filter(|text| placeholder::may_hold_any(text)));
+        node.items().iter().for_each(|item| collect(item, texts));
         for member in node.members() {
-            found(&member.key);
-            collect(&member.value, found);
+            texts.extend(placeholder::may_hold_any(&member.key).then_some(&*member.key));
+            collect(&member.value, texts);
         }
     }
-    let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
-    collect(root, &mut |text| {
-        names.extend(placeholder::find_all(text).filter(|(_, name)| seen.insert(*name)).map(|(_, name)| name.into()));
-    });
-    names
+    let (mut texts, mut seen) = (Vec::new(), FxHashSet::default());
+    collect(root, &mut texts);
+    let names = texts.into_iter().flat_map(placeholder::find_all).map(|(_, name)| name);
+    names.filter(|name| seen.insert(*name)).map(String::from).collect()
 }
 
 struct Filler<'a> {

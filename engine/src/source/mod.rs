@@ -104,6 +104,14 @@ pub fn load(text: &str, options: &LoadOptions) -> Loaded {
     Loaded { definition, machine_type, name, asl, format, machines, placeholders, definition_uri }
 }
 
+/// The definition and the placeholders that [`load`] would find in the value's JSON, with no need to write and read
+/// that. `None` unless the value is a definition itself, and there is nothing to fill in.
+pub fn check_value(value: &Value, options: &LoadOptions) -> Option<(Definition, Vec<String>)> {
+    value.get("States").filter(|_| options.substitutions.is_empty())?;
+    let (definition, root) = Definition::read_value(value, options.machine_type.unwrap_or_default())?;
+    Some((definition, fill::unfilled(&root)))
+}
+
 /// What has been learnt of a file so far. It is kept even if a later step fails.
 struct Loader<'a> {
     text: &'a str,

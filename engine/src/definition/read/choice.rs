@@ -105,7 +105,7 @@ impl Reader<'_> {
 }
 
 fn is_test(key: &str) -> bool {
-    matches!(key, "And" | "Or" | "Not") || Operator::from_field(key).is_some()
+    matches!(key, "And" | "Or" | "Not") || (!matches!(key, "Variable" | "Next") && Operator::from_field(key).is_some())
 }
 
 /// A rule's test in short, for the label of its edge. The rule need not be valid.
@@ -114,8 +114,11 @@ fn summary(rule: &Node) -> String {
     let mut summary = String::with_capacity(64);
     match rule.get("Condition") {
         Some(test) => {
-            let text = test.as_str().map_or_else(|| literal(test), String::from);
-            let words: Vec<_> = text.trim_start_matches("{%").trim_end_matches("%}").split_whitespace().collect();
+            match test.as_str() {
+                Some(text) => summary.push_str(text),
+                None => write_literal(test, &mut summary),
+            }
+            let words: Vec<_> = summary.trim_start_matches("{%").trim_end_matches("%}").split_whitespace().collect();
             summary = words.join(" ");
         }
         None => describe(rule, false, &mut summary),
@@ -131,12 +134,14 @@ fn describe(rule: &Node, is_nested: bool, out: &mut String) {
     let Some(Member { key, value, .. }) = rule.members().iter().find(|member| is_test(&member.key)) else { return };
     if let Some((operator, takes_path)) = Operator::from_field(key) {
         let variable = rule.get("Variable").and_then(Node::as_str).unwrap_or("?");
-        let operand = match operator {
-            Operator::Is(test) if value.as_bool() == Some(false) => format!("not {}", test_name(test)),
-            Operator::Is(test) => test_name(test).into(),
-            _ => value.as_str().filter(|_| takes_path).map_or_else(|| literal(value), String::from),
-        };
-        out.extend([variable, " ", symbol(operator), " ", &operand]);
+        out.extend([variable, " ", symbol(operator), " "]);
+        match (operator, value.as_str().filter(|_| takes_path)) {
+            (Operator::Is(test), _) => {
+                out.extend([if value.as_bool() == Some(false) { "not " } else { "" }, test_name(test)])
+            }
+            (_, Some(path)) => out.push_str(path),
+            (_, None) => write_literal(value, out),
+        }
     } else if *key == "Not" {
         out.push_str("not (");
         describe(value, false, out);
@@ -151,8 +156,11 @@ fn describe(rule: &Node, is_nested: bool, out: &mut String) {
     }
 }
 
-fn literal(node: &Node) -> String {
-    node.to_value().map_or_else(|name| format!("${{{name}}}"), |value| value.to_json())
+fn write_literal(node: &Node, out: &mut String) {
+    match node.to_value() {
+        Ok(value) => value.write_json(out),
+        Err(name) => out.extend(["${", &name, "}"]),
+    }
 }
 
 fn symbol(operator: Operator) -> &'static str {

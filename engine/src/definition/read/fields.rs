@@ -164,7 +164,7 @@ impl Reader<'_> {
                 let message = format!("This object should have only one of the following fields: [{}]", names());
                 let error = self.report.refuse(object, message).hint("It has none of them; add one.");
                 if alternatives.names.contains(&"End") {
-                    error.append(object, "\"End\": true", self.text);
+                    error.append(object, "\"End\": true", (self.text)());
                 }
             }
             _ => {}

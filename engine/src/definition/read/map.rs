@@ -62,7 +62,7 @@ impl Reader<'_> {
             self.report.refuse(&mode, message).location = Some(processor.location() + "/Mode");
         }
         if !fields.mentions("ExecutionType") {
-            let text = self.text;
+            let text = (self.text)();
             self.refuse_missing(config, &["ExecutionType"]).append(config, "\"ExecutionType\": \"STANDARD\"", text);
         }
         Some(if fields.text("ExecutionType") == Some("EXPRESS") { MachineType::Express } else { MachineType::Standard })

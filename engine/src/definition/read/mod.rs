@@ -48,9 +48,11 @@ pub(super) enum Purpose<'a> {
     TestAlone,
 }
 
+/// Gives the text that the spans point into. Only diagnostics need it.
+type Spelling<'a> = &'a dyn Fn() -> &'a str;
+
 struct Reader<'a> {
-    /// What the spans point into.
-    text: &'a str,
+    text: Spelling<'a>,
     purpose: Purpose<'a>,
     /// Inside a Distributed Map, that of its children.
     machine_type: MachineType,
@@ -77,7 +79,8 @@ struct Current {
     blocker: Option<Text>,
 }
 
-pub(super) fn definition(root: &Node, text: &str, asl: &str, purpose: Purpose) -> Definition {
+/// `asl` is the JSON that AWS would be given, unless it is known to be short enough.
+pub(super) fn definition<'a>(root: &Node, text: Spelling<'a>, asl: Option<&str>, purpose: Purpose<'a>) -> Definition {
     let mut reader = Reader {
         text,
         purpose,
@@ -94,7 +97,9 @@ pub(super) fn definition(root: &Node, text: &str, asl: &str, purpose: Purpose) -
     let wrapped = (purpose == Purpose::TestAlone).then(|| machine_around(root));
     let program = reader.machine(&Place::root(wrapped.as_ref().unwrap_or(root)), asl);
     let mut diagnostics = reader.report.finish();
-    diagnostic::locate(&mut diagnostics, text);
+    if !diagnostics.is_empty() {
+        diagnostic::locate(&mut diagnostics, text());
+    }
     Definition { outline: Some(reader.outline), diagnostics, program: program.map(Rc::new) }
 }
 
@@ -111,8 +116,8 @@ fn machine_around(state: &Node) -> Node {
 }
 
 impl Reader<'_> {
-    fn machine(&mut self, root: &Place, asl: &str) -> Option<Program> {
-        self.check_length(root, asl);
+    fn machine(&mut self, root: &Place, asl: Option<&str>) -> Option<Program> {
+        self.check_length(root, asl.unwrap_or_default());
         self.check_repeated_keys(root);
         let fields = self.fields(root, Part::Machine);
         let timeout_seconds = self.integer(&fields, "TimeoutSeconds");

@@ -47,7 +47,7 @@ impl Reader<'_> {
                 if needs_parameters && !self.is_jsonata() && !fields.mentions("Parameters") {
                     let error =
                         self.report.refuse(place, format!("Parameters field is required for resource ARN: {arn}"));
-                    error.append(fields.object, "\"Parameters\": {}", self.text);
+                    error.append(fields.object, "\"Parameters\": {}", (self.text)());
                 }
             }
             Integration::Lambda | Integration::Activity if resource.pattern != Pattern::RequestResponse => {

@@ -92,7 +92,7 @@ impl Reader<'_> {
             let message = "This callback has no timeout: if no answer comes, it waits until the execution times out";
             let warning = self.report.warn(code::NO_TIMEOUT, task.object, message);
             warning.hint("Set TimeoutSeconds or HeartbeatSeconds.");
-            warning.append(task.object, "\"TimeoutSeconds\": 3600", self.text);
+            warning.append(task.object, "\"TimeoutSeconds\": 3600", (self.text)());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The syntax tree that a definition is read from, whatever form it was written in.
 
 mod json;
+mod value;
 
 pub use json::{parse_json, parse_json_within};
 

@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use super::*;
 use crate::definition::schema::{Kind, Part};
+use crate::definition::syntax::parse_json;
 use crate::definition::{Language, StateType};
+use crate::value::Value;
 
 const STRAY: &[&str] =
     &["null", "1.5", "-1", "[]", "{}", "''", "'é'", "'${x}'", "${x}", "'{% $a %}'", "'$.a'", "[${x}]"];
@@ -81,8 +83,20 @@ fn any_definition_gives_a_program_or_an_error_and_fixes_that_keep_it_json() {
         }
         for edit in definition.diagnostics.into_iter().filter_map(|found| found.fix).flat_map(|fix| fix.edits) {
             let fixed = [&text[..edit.span.start], &edit.text, &text[edit.span.end..]].concat();
-            assert!(crate::definition::syntax::parse_json(&fixed).is_ok(), "{fixed}");
+            assert!(parse_json(&fixed).is_ok(), "{fixed}");
         }
     }
     assert!(valid > 200, "only {valid} were valid");
+}
+
+#[test]
+fn a_value_is_read_as_its_json_is() {
+    let mut generator = Generator { random: Rng::with_seed(1), tidiness: 5, language: Language::JsonPath, flows: 0 };
+    let texts = std::iter::repeat_with(|| json(&generator.object(Part::Machine, 0, 0)).replace("é", "é\\n"));
+    for value in texts.filter_map(|text| Value::parse(&text).ok()).take(300) {
+        let text = value.to_json();
+        let expected = (Definition::read(&text, MachineType::Standard), parse_json(&text).unwrap());
+        let read = Definition::read_value(&value, MachineType::Standard).unwrap();
+        assert_eq!(format!("{read:?}"), format!("{expected:?}"));
+    }
 }
