@@ -15,6 +15,7 @@ use super::run::{Halt, Run};
 use super::scene::Scene;
 use crate::definition::{StateId, StateKind};
 use crate::execution::{Failure, MAX_EVENTS, Machine, Route, Status};
+use crate::order::OrderBy;
 use crate::scenario::{Coverage, Project, Scenario, Subject};
 use crate::value::Text;
 
@@ -139,7 +140,7 @@ impl Ledger {
             numbers.push(number);
         }
         self.coverage.add(run.simulator());
-        numbers.sort_unstable();
+        numbers.order_by(Ord::cmp);
         numbers.dedup();
         numbers
     }
