@@ -46,7 +46,7 @@ impl Execution {
     }
 
     pub fn redriven_at(&self) -> Option<Millis> {
-        self.redriven_at
+        (self.redrive_count > 0).then_some(self.redriven_at)
     }
 
     /// `StopExecution`. It changes nothing once the execution has ended.
@@ -89,7 +89,7 @@ impl Execution {
         let failure = self.conclusion.take().and_then(|conclusion| conclusion.outcome.err()).unwrap_or_default();
         self.status = Status::Running;
         self.redrive_count += 1;
-        self.redriven_at = Some(self.now);
+        self.redriven_at = self.now;
         let event = self.record_own(self.event_count(), EventKind::ExecutionRedriven { count: self.redrive_count });
         self.resume(ThreadId::ROOT, event, &failure);
         self.start_clock();

@@ -2,6 +2,7 @@
 
 mod address;
 mod budget;
+mod counts;
 mod debugging;
 mod ending;
 mod error;
@@ -29,13 +30,14 @@ mod thread;
 mod timer;
 
 use std::collections::VecDeque;
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Iteration, Key, Token};
 pub use budget::Usage;
+pub(crate) use counts::Counts;
 pub use error::Error;
 pub use failure::Failure;
 pub use history::{Event, EventKind, Scheduled};
@@ -83,16 +85,17 @@ pub struct Execution {
     /// When the whole execution times out.
     deadline: Millis,
     redrive_count: u32,
-    redriven_at: Option<Millis>,
+    /// It means nothing before the first redrive.
+    redriven_at: Millis,
     history: History,
     threads: Threads,
     ready: VecDeque<ThreadId>,
     /// Ordered by deadline, then by creation.
     timers: VecDeque<(timer::TimerKey, ThreadId)>,
     /// Numbers timers and tasks in the order of their creation.
-    sequence: u32,
+    sequence: NonZeroU32,
     /// How often each Task and Map has been entered, by state and iteration.
-    visit_counts: FxHashMap<Key, u32>,
+    visit_counts: Counts,
     /// Events that came before anyone waited for them, oldest first.
     mailbox: VecDeque<(Text, Value)>,
     map_runs: Vec<MapRun>,
@@ -191,13 +194,13 @@ impl Execution {
             conclusion: None,
             deadline: start.time,
             redrive_count: 0,
-            redriven_at: None,
+            redriven_at: 0,
             history: History::default(),
             threads: Threads::default(),
             ready: VecDeque::new(),
             timers: VecDeque::new(),
-            sequence: 0,
-            visit_counts: FxHashMap::default(),
+            sequence: NonZeroU32::MIN,
+            visit_counts: Counts::default(),
             mailbox: VecDeque::new(),
             map_runs: Vec::new(),
             effects: VecDeque::new(),
@@ -281,8 +284,8 @@ impl Execution {
         }
     }
 
-    fn next_sequence(&mut self) -> u32 {
-        self.sequence += 1;
+    fn next_sequence(&mut self) -> NonZeroU32 {
+        self.sequence = self.sequence.saturating_add(1);
         self.sequence
     }
 }

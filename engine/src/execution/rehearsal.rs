@@ -74,7 +74,7 @@ impl Execution {
             map: None,
         });
         (understudy.now, understudy.random) = (now, random);
-        (understudy.redrive_count, understudy.redriven_at) = (self.redrive_count, self.redriven_at.and(Some(now)));
+        (understudy.redrive_count, understudy.redriven_at) = (self.redrive_count, now);
         understudy.threads[ThreadId::ROOT].visit = self.threads[id].visit.clone();
         understudy.threads[ThreadId::ROOT].visit.entered_at = now - age;
         understudy

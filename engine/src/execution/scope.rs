@@ -99,7 +99,7 @@ impl Scope<'_> {
             ("RoleArn", execution.role_arn().into()),
             ("RedriveCount", execution.redrive_count.into()),
         ];
-        let redrive_time = execution.redriven_at.map(|at| ("RedriveTime", time::format(at).into()));
+        let redrive_time = execution.redriven_at().map(|at| ("RedriveTime", time::format(at).into()));
         Value::object(members.into_iter().chain(redrive_time))
     }
 

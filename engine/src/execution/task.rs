@@ -237,7 +237,7 @@ impl Execution {
             TaskKind::Callback | TaskKind::Job => TaskStage::Sending,
             TaskKind::Task | TaskKind::Event => TaskStage::Started,
         };
-        let (key, sequence) = (self.attempt_key(&self.threads[id].visit), self.next_sequence());
+        let (key, sequence) = (self.attempt_key(&self.threads[id].visit), self.next_sequence().get());
         let task = Box::new(Task {
             id: TaskId { thread: id, key },
             kind,

@@ -207,8 +207,6 @@ impl Execution {
     }
 
     pub(super) fn count_visit(&mut self, id: ThreadId) {
-        let count = self.visit_counts.entry(self.place(&self.threads[id].visit)).or_default();
-        *count += 1;
-        self.threads[id].visit.number = *count;
+        self.threads[id].visit.number = self.visit_counts.add(self.place(&self.threads[id].visit));
     }
 }

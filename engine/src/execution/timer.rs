@@ -1,11 +1,13 @@
 //! Deadlines on the virtual clock. A thread has one at most.
 
+use std::num::NonZeroU32;
+
 use super::thread::{Phase, ThreadId};
 use super::{Execution, Failure, Status, Visit};
 use crate::value::time::Millis;
 
 /// A deadline, and its place in the order of creation.
-pub(super) type TimerKey = (Millis, u32);
+pub(super) type TimerKey = (Millis, NonZeroU32);
 
 /// A deadline, and why it is due.
 #[derive(Clone, Copy, Debug)]

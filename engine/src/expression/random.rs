@@ -4,20 +4,21 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 #[derive(Clone, Debug)]
 pub struct Random {
     seed: u64,
-    /// `None` if every draw is the seed itself.
-    drawn: Option<u64>,
+    drawn: u64,
+    /// Every draw is the seed itself.
+    is_fixed: bool,
     is_rehearsal: bool,
 }
 
 impl Random {
     pub fn new(seed: u64) -> Random {
-        Random { seed, drawn: Some(0), is_rehearsal: false }
+        Random { seed, drawn: 0, is_fixed: false, is_rehearsal: false }
     }
 
     /// For finding out what chance can change. Number 0 always gives the bottom of a range, and number 1 the top.
     pub fn rehearsal(number: u64) -> Random {
-        let (seed, drawn) = if number < 2 { (number * u64::MAX, None) } else { (number, Some(0)) };
-        Random { seed, drawn, is_rehearsal: true }
+        let is_fixed = number < 2;
+        Random { seed: if is_fixed { number * u64::MAX } else { number }, drawn: 0, is_fixed, is_rehearsal: true }
     }
 
     pub(super) fn is_rehearsal(&self) -> bool {
@@ -25,9 +26,8 @@ impl Random {
     }
 
     pub fn next_u64(&mut self) -> u64 {
-        let Some(drawn) = &mut self.drawn else { return self.seed };
-        *drawn += 1;
-        xxh3_64_with_seed(&drawn.to_le_bytes(), self.seed)
+        self.drawn += 1;
+        if self.is_fixed { self.seed } else { xxh3_64_with_seed(&self.drawn.to_le_bytes(), self.seed) }
     }
 
     /// From 0 up to, but not including, 1.

@@ -154,7 +154,7 @@ impl Simulator {
         self.runs.push(Some(Rc::new(Run {
             execution: Execution::new(start),
             cast,
-            parent,
+            parent: parent.map(Box::new),
             root: id,
             generation: 0,
             counted_memory: 0,
@@ -203,7 +203,7 @@ impl Simulator {
 
     fn report_end(&mut self, id: ExecutionId) {
         let Some(ended) = self.runs[id.0 as usize].clone() else { return };
-        let Some(parent) = ended.parent else { return };
+        let Some(parent) = self.parent(id) else { return };
         match (parent, ended.execution.refusal()) {
             (_, Some(refusal)) => self.act(parent.execution(), |execution| execution.handle_refusal(refusal.clone())),
             (Parent::Task(task), None) => self.finish_job(task, &ended.execution),

@@ -93,7 +93,7 @@ impl Simulator {
     }
 
     pub fn parent(&self, id: ExecutionId) -> Option<Parent> {
-        self.run(id)?.parent
+        self.run(id)?.parent.as_deref().copied()
     }
 
     /// The execution that a command started, and that this one is or lies below.

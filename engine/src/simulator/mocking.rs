@@ -85,7 +85,6 @@ impl Simulator {
     }
 
     fn count_mock(&mut self, owner: ExecutionId, key: Key) -> Option<u32> {
-        let count = self.run_mut(owner)?.mock_counts.entry(key).or_default();
-        Some(std::mem::replace(count, *count + 1))
+        Some(self.run_mut(owner)?.mock_counts.add(key) - 1)
     }
 }

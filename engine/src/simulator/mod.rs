@@ -35,7 +35,7 @@ pub use replay::Replay;
 pub use requests::{StartOptions, parse_output};
 pub use timeline::Timeline;
 
-use crate::execution::{Account, Execution, Key, Machine, Objects, Recording, TaskId, Visit};
+use crate::execution::{Account, Counts, Execution, Key, Machine, Objects, Recording, TaskId, Visit};
 use crate::value::Text;
 use crate::value::time::Millis;
 
@@ -164,7 +164,7 @@ pub struct Registered {
 struct Run {
     execution: Execution,
     cast: Rc<Cast>,
-    parent: Option<Parent>,
+    parent: Option<Box<Parent>>,
     /// The execution that a command started, and that holds the commands of all below it.
     root: ExecutionId,
     /// How many executions have started one another, down to this one, with no time passing.
@@ -175,7 +175,7 @@ struct Run {
     journal: Vec<Entry>,
     descendants: Vec<ExecutionId>,
     /// How often mocks have answered. The children of a Map Run count in the execution that they belong to.
-    mock_counts: FxHashMap<Key, u32>,
+    mock_counts: Counts,
     /// Its entry in the simulator's deadlines.
     deadline: Option<Millis>,
     is_queued: bool,

@@ -1,0 +1,26 @@
+use rustc_hash::FxHashMap;
+
+use super::Key;
+
+/// How often each key has been counted. A simulator may hold a great many that have only one, and those need no table.
+#[derive(Clone, Default)]
+pub(crate) struct Counts {
+    first_key: Key,
+    first_count: u32,
+    #[expect(clippy::box_collection, reason = "it is mostly absent")]
+    others: Option<Box<FxHashMap<Key, u32>>>,
+}
+
+impl Counts {
+    /// Counts one more, and gives the total for that key.
+    pub fn add(&mut self, key: Key) -> u32 {
+        let count = if self.first_count == 0 || self.first_key == key {
+            self.first_key = key;
+            &mut self.first_count
+        } else {
+            self.others.get_or_insert_default().entry(key).or_default()
+        };
+        *count += 1;
+        *count
+    }
+}
