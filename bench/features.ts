@@ -1,12 +1,10 @@
 // Every other feature of the package and the CLI, as a function of its size.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { root } from "../scripts/shell.js";
+import { cli, fileOf, served } from "./cli.js";
 import { definitionOf } from "./definitions.js";
 import { steplab } from "./packages.js";
 
@@ -23,6 +21,8 @@ const { Project, Simulator, StateMachine } = steplab;
 
 const LAMBDA = "arn:aws:lambda:us-east-1:123456789012:function:work";
 const WORK = { StartAt: "Work", States: { Work: { Type: "Task", Resource: LAMBDA, End: true } } };
+const ARN = "arn:aws:states:us-east-1:123456789012";
+const POLLED = { StartAt: "Work", States: { Work: { Type: "Task", Resource: `${ARN}:activity:work`, End: true } } };
 const ASK = {
   Type: "Task",
   Resource: "arn:aws:states:::sqs:sendMessage.waitForTaskToken",
@@ -87,18 +87,6 @@ function project(scenarios: number, seed: number) {
   return { steplab: 1, definition: mapping(), mocks: ECHO, scenarios: times(scenarios, scenario) };
 }
 
-/** Runs the CLI on a file of that name and content, in a new process. */
-function cli(command: string, name: string, content: object): () => void {
-  const folder = mkdtempSync(join(tmpdir(), "steplab-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, name), JSON.stringify(content, null, 2));
-  return () =>
-    execFileSync(process.execPath, [join(root, "npm/dist/cli.cjs"), command, name], {
-      cwd: folder,
-      maxBuffer: 1 << 28,
-    });
-}
-
 async function throughSdk(count: number): Promise<void> {
   const sfn: typeof import("@aws-sdk/client-sfn") = createRequire(join(root, "package.json"))("@aws-sdk/client-sfn");
   const simulator = new Simulator({ machines: [asking()] });
@@ -109,7 +97,7 @@ async function throughSdk(count: number): Promise<void> {
     credentials,
     requestHandler: simulator.requestHandler,
   });
-  const stateMachineArn = "arn:aws:states:us-east-1:123456789012:stateMachine:ask";
+  const stateMachineArn = `${ARN}:stateMachine:ask`;
   for (let id = 0; id < count; id++) await client.startExecution({ stateMachineArn, input: `${id}` });
   for (const { token } of simulator.pending()) await client.sendTaskSuccess({ taskToken: token, output: "1" });
   assert.equal(simulator.pending().length, 0);
@@ -159,6 +147,16 @@ export const features: Feature[] = [
     return () => Simulator.restore(simulator.save()).dispose();
   }),
   feature("Start and answer through the AWS SDK", 100, "executions", (size) => () => throughSdk(size)),
+  feature("Start, poll and answer through `steplab serve`", 100, "executions", async (size) => {
+    const call = await served(fileOf("poll.asl.json", POLLED));
+    return async () => {
+      for (let id = 0; id < size; id++) await call("StartExecution", { stateMachineArn: `${ARN}:stateMachine:poll` });
+      for (let id = 0; id < size; id++) {
+        const { taskToken } = await call("GetActivityTask", { activityArn: POLLED.States.Work.Resource });
+        await call("SendTaskSuccess", { taskToken, output: "1" });
+      }
+    };
+  }),
   feature("Distributed Map over CSV", 10_000, "rows", (size) => {
     const { machine, ...options } = distributedMap(size);
     return async () => assert.equal((await machine.run({}, options)).status, "SUCCEEDED");
@@ -181,7 +179,9 @@ export const features: Feature[] = [
     return async () => assert.ok((await steplab.explore(definition)).endings.length > 0);
   }),
   feature("`steplab validate`", 100, "states", (size, seed) =>
-    cli("validate", "flow.asl.json", definitionOf(size, seed)),
+    cli("validate", fileOf("flow.asl.json", definitionOf(size, seed))),
   ),
-  feature("`steplab test`", 50, "scenarios", (size, seed) => cli("test", "flow.steplab.json", project(size, seed))),
+  feature("`steplab test`", 50, "scenarios", (size, seed) =>
+    cli("test", fileOf("flow.steplab.json", project(size, seed))),
+  ),
 ];
