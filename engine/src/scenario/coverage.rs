@@ -109,11 +109,6 @@ impl Coverage {
         if is_same { execution.attempts() } else { &[] }
     }
 
-    /// In the order of the definition.
-    pub fn covered(&self) -> impl Iterator<Item = (StateId, Subject)> {
-        self.subjects.iter().filter(|(_, is_covered)| **is_covered).map(|(key, _)| *key)
-    }
-
     pub fn summary(&self) -> CoverageSummary {
         let mut summary = CoverageSummary { gaps: self.gaps(), ..CoverageSummary::default() };
         for (&(_, subject), &is_covered) in &self.subjects {

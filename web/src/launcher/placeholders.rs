@@ -21,8 +21,7 @@ pub fn PlaceholderForm(props: &PlaceholderFormProps) -> Html {
     let document = use_document();
     let typed = use_state(BTreeMap::<String, String>::new);
     let field = |name: &String| {
-        let given = document.project.source.substitutions.get(name);
-        let given = given.map(|value| value.as_str().map_or_else(|| value.to_json(), str::to_owned));
+        let given = document.project.source.substitutions.get(name).map(Value::to_bare_text);
         let (typed, key) = (typed.clone(), name.clone());
         let value = typed.get(name).cloned().or(given).unwrap_or_default();
         text_field(
