@@ -31,7 +31,7 @@ const ASK = {
   End: true,
 };
 
-export const asking = () => new StateMachine({ StartAt: "Ask", States: { Ask: ASK } }, { name: "ask" });
+const asking = () => new StateMachine({ StartAt: "Ask", States: { Ask: ASK } }, { name: "ask" });
 
 const times = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 const items = (count: number, seed: number) => times(count, (id) => ({ id, code: `item-${seed + id}` }));

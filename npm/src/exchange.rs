@@ -143,7 +143,11 @@ fn write_heading(call: &Pending, tape: &mut Tape) {
 fn ending(execution: &Execution, names: &mut Names) -> String {
     let Some(output) = execution.output() else { return format!("E{}", crate::queries::outcome(execution)) };
     let mut tape = Tape::new('O', output.size(), names);
-    tape.value(output);
+    match execution.spelling_of(output) {
+        // JavaScript must make of it what it would of the text, where `-0` is not `0`. The pool is one line.
+        Some(spelling) => tape.pooled().push_str(&spelling.replace('\n', " ")),
+        None => tape.value(output),
+    }
     let mut answer = tape.finish();
     answer.push_str(&execution.text_of(output));
     answer

@@ -14,3 +14,6 @@ export function bytesOf(text: string): Uint8Array {
   shared ??= new Uint8Array(SHARED_BYTES);
   return shared.subarray(0, encoder.encodeInto(text, shared).written);
 }
+
+/** `text.charCodeAt(index)`. V8 looks that up for each character once it has met strings of five inner kinds. */
+export const unitAt = (text: string, index: number): number => String.prototype.charCodeAt.call(text, index);

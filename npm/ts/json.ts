@@ -22,7 +22,8 @@ export class RawJson {
     const text = this.text.replace(/^\ufeff/, "");
     const parsed: unknown = JSON.parse(text);
     if (depth === 0) return parsed;
-    marked.push(text);
+    // A line break in JSON is only ever white space.
+    marked.push(text.replaceAll("\n", " "));
     return MARK;
   }
 }
@@ -33,7 +34,7 @@ export function rawJson(text: string): RawJson {
   return new RawJson(text);
 }
 
-/** Compact JSON. It refuses what is not JSON with `code`, naming `what` and `whose` it was. `undefined` is `null`. */
+/** One line of JSON. It refuses what is not JSON with `code`, naming `what` and `whose` it was. `undefined` is `null`. */
 export function toJsonText(value: unknown, code: string, what: string, whose?: string): string {
   const first = marked.length;
   depth++;

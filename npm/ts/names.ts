@@ -32,13 +32,16 @@ export function enlist(name: string): boolean {
 function add(name: string): number | undefined {
   if (names.length === MOST_NAMES || name.length > LONGEST) return undefined;
   if (isInherited(name) || hasHalfCharacter(name)) return undefined;
-  numbers.set(name, names.length);
-  successors[names.length] = names.length;
   // The spelling that V8 keeps for keys compares at once, and is no view of a longer text.
-  return names.push(...Object.keys({ [name]: 0 })) - 1;
+  const [key = name] = Object.keys({ [name]: 0 });
+  const number = names.push(key) - 1;
+  successors[number] = number;
+  numbers.set(key, number);
+  return number;
 }
 
 /** Such a key, `__proto__` for one, must be defined: assigning it would meet the inherited property. */
 export const isInherited = (key: string): boolean => key in Object.prototype;
 
-export const hasHalfCharacter = (text: string): boolean => /\p{Surrogate}/u.test(text);
+const HALF_CHARACTER = /\p{Surrogate}/u;
+export const hasHalfCharacter = (text: string): boolean => HALF_CHARACTER.test(text);

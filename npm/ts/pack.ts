@@ -1,7 +1,7 @@
 // Puts plain data in the form that npm/src/packet.rs describes. Whatever needs a rule of JSON's, or an error, it leaves
 // to json.ts.
 
-import { bytesOf } from "./bytes.js";
+import { bytesOf, unitAt } from "./bytes.js";
 import { hasHalfCharacter, numberOf } from "./names.js";
 
 export enum Tag {
@@ -107,13 +107,12 @@ function writeString(text: string, first: number): number {
   const { length } = text;
   if (length > SHORT) return encodeString(text, first);
   const at = writeWord(Tag.String, length, first);
-  let bits = 0;
   for (let index = 0; index < length; index++) {
-    const unit = text.charCodeAt(index);
-    bits |= unit;
+    const unit = unitAt(text, index);
+    if (unit > 127) return encodeString(text, first);
     packed[at + index] = unit;
   }
-  return bits < 128 ? at + length : encodeString(text, first);
+  return at + length;
 }
 
 function encodeString(text: string, first: number): number {

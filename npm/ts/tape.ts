@@ -1,5 +1,6 @@
 // Makes JavaScript values of a tape that the engine wrote. npm/src/tape.rs describes the format.
 
+import { unitAt } from "./bytes.js";
 import type { Json } from "./json.js";
 import { isInherited, names } from "./names.js";
 
@@ -40,14 +41,14 @@ export class Tape {
   count(): number {
     let count = 0;
     for (let shift = 0; ; shift += 6) {
-      const digit = this.#text.charCodeAt(this.#at++);
+      const digit = unitAt(this.#text, this.#at++);
       count |= (digit & 63) << shift;
       if (digit < 64) return count;
     }
   }
 
   value(): Json {
-    const letter = this.#text.charCodeAt(this.#at++);
+    const letter = unitAt(this.#text, this.#at++);
     switch (letter) {
       case Letter.Positive:
         return this.count();

@@ -68,8 +68,8 @@ function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
 function recover(wasm: Engine, thrown: unknown): unknown {
   if (isTrap(thrown)) {
     wasm.__wbg_reset_state();
-    wasm.shareNames(names, enlist);
     restarts++;
+    wasm.shareNames(names, enlist);
     return new EngineFailure(
       `Steplab's engine crashed (${thrown.message}) and was restarted. This is a bug in Steplab, or it ran out of memory.`,
       { cause: thrown },

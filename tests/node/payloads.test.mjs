@@ -134,6 +134,15 @@ test("a getter in a result may pass on another payload", async () => {
   assert.deepEqual(simulator.pending()[0].input, { inner: 1, list: [1] });
 });
 
+test("an input that no state has changed keeps its spelling, and is read as that spelling is", async () => {
+  const passing = (state) => new StateMachine({ StartAt: "A", States: { A: { Type: "Pass", End: true, ...state } } });
+  for (const text of ['{"a":0.0001}', '{"a":-0}', "[\n1e2]"]) {
+    const { output, outputText } = await passing({}).run(rawJson(text));
+    assert.deepEqual([outputText, output], [text, JSON.parse(text)]);
+  }
+  assert.equal((await passing({ Result: 5 }).run(rawJson(" 5 "))).outputText, "5");
+});
+
 test("half a character is refused, in a key or a value", async () => {
   for (const input of [{ a: "\ud83d" }, { "\ude00": 1 }, ["\ud83d", "\ude00"]]) {
     await assert.rejects(echo.run(input), { code: "InvalidExecutionInput" });

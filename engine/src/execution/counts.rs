@@ -7,7 +7,6 @@ use super::Key;
 pub(crate) struct Counts {
     first_key: Key,
     first_count: u32,
-    #[expect(clippy::box_collection, reason = "it is mostly absent")]
     others: Option<Box<FxHashMap<Key, u32>>>,
 }
 

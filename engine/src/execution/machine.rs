@@ -202,10 +202,12 @@ impl Execution {
 
     /// A value of this execution as JSON text. Input that no state has changed keeps its spelling.
     pub fn text_of(&self, value: &Value) -> String {
-        let is_input = match (value, self.input()) {
-            (Value::Number(number), Value::Number(input)) => number.to_string() == input.to_string(),
-            (_, input) => value.shares_memory_with(input),
-        };
-        if is_input { self.start.input.text() } else { value.to_json() }
+        self.spelling_of(value).map_or_else(|| value.to_json(), str::to_owned)
+    }
+
+    /// The text of the input, if `value` is that input and would be written otherwise.
+    pub fn spelling_of(&self, value: &Value) -> Option<&str> {
+        let Payload { value: input, spelling } = &self.start.input;
+        spelling.as_deref().filter(|_| std::ptr::eq(value, input) || value.shares_memory_with(input))
     }
 }
