@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::code;
-use super::syntax::{MAX_NESTING, MAX_VALUES};
+use super::syntax::MAX_VALUES;
 use crate::order::OrderBy;
 
 /// A range of bytes in the user's own text.
@@ -87,8 +87,9 @@ impl Diagnostic {
         }
     }
 
+    #[cfg(feature = "source")]
     pub(crate) fn too_deep(span: Span) -> Diagnostic {
-        Diagnostic::deeper_than(MAX_NESTING, span)
+        Diagnostic::deeper_than(super::syntax::MAX_NESTING, span)
     }
 
     pub(crate) fn deeper_than(levels: usize, span: Span) -> Diagnostic {

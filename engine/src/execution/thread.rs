@@ -182,6 +182,7 @@ impl Execution {
     }
 
     /// Before its first step: has it begin with the state and the data of a visit that another execution made.
+    #[cfg(feature = "source")]
     pub(crate) fn skip_to(&mut self, Visit { state, input, variables, .. }: Visit) {
         self.threads[ThreadId::ROOT].visit = Visit { variables, ..Visit::first(state, input) };
     }

@@ -88,21 +88,11 @@ const FIELDS: [(&str, Operator); 23] = [
 ];
 
 impl Operator {
-    /// Every operator, in the order that a menu would list them.
-    pub fn all() -> impl Iterator<Item = Operator> {
-        FIELDS.iter().map(|(_, operator)| *operator)
-    }
-
     /// The operator that a field of a rule names, and whether its operand is a path.
     pub fn from_field(name: &str) -> Option<(Operator, bool)> {
         let (name, is_path) = name.strip_suffix("Path").map_or((name, false), |name| (name, true));
         let (_, operator) = FIELDS.iter().find(|(field, _)| same_text(field, name))?;
         (!is_path || operator.takes_path()).then_some((*operator, is_path))
-    }
-
-    /// The field of a rule that holds a literal operand, such as `StringEquals`.
-    pub fn field_name(self) -> &'static str {
-        FIELDS.iter().find(|(_, operator)| *operator == self).map_or("", |(field, _)| field)
     }
 
     /// Whether there is also a field with `Path` at the end of its name.

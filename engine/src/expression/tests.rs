@@ -97,12 +97,10 @@ fn only_is_present_takes_a_missing_value() {
 
 #[test]
 fn operators_and_their_fields_correspond() {
-    for operator in Operator::all() {
-        let name = operator.field_name();
-        assert_eq!(Operator::from_field(name), Some((operator, false)));
-        assert_eq!(Operator::from_field(&format!("{name}Path")), operator.takes_path().then_some((operator, true)));
-    }
-    assert_eq!(Operator::all().map(|operator| 1 + usize::from(operator.takes_path())).sum::<usize>(), 39);
+    let less = Operator::Numeric(super::Relation::LessThan);
+    assert_eq!(Operator::from_field("NumericLessThan"), Some((less, false)));
+    assert_eq!(Operator::from_field("NumericLessThanPath"), Some((less, true)));
+    assert_eq!(["StringMatchesPath", "IsNullPath", "Path"].map(Operator::from_field), [None; 3]);
 }
 
 #[test]

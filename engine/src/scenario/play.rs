@@ -51,6 +51,7 @@ impl Playback {
     }
 
     /// Takes a step at once, when no other is left, for a task that is known and so need not be looked for.
+    #[cfg(feature = "source")]
     pub(crate) fn take_for(&mut self, task: TaskRef, step: &Step) {
         self.steps_taken += 1;
         if let Err(problem) = self.act_on_task(task, &step.action) {

@@ -35,7 +35,7 @@ pub use replay::Replay;
 pub use requests::{StartOptions, parse_output};
 pub use timeline::Timeline;
 
-use crate::execution::{Account, Counts, Execution, Key, Machine, Objects, Recording, TaskId, Visit};
+use crate::execution::{Account, Counts, Execution, Key, Machine, Objects, Recording, TaskId};
 use crate::value::Text;
 use crate::value::time::Millis;
 
@@ -263,7 +263,8 @@ impl Simulator {
 
     /// Has an execution that has just been started begin where and when another made this visit. No command says so,
     /// so the simulator is then of no use for a save.
-    pub(crate) fn skip_to(&mut self, id: ExecutionId, visit: &Visit) {
+    #[cfg(feature = "source")]
+    pub(crate) fn skip_to(&mut self, id: ExecutionId, visit: &crate::execution::Visit) {
         self.now = visit.entered_at;
         self.act(id, |execution| execution.skip_to(visit.clone()));
     }

@@ -1,5 +1,4 @@
 use super::{Replay, Simulator};
-use crate::execution::Key;
 
 /// More than this many checkpoints would cost more memory than they save time.
 const MAX_CHECKPOINTS: u64 = 32;
@@ -25,13 +24,6 @@ impl Timeline {
     /// The simulator as it was at a [`moment`](Simulator::moment).
     pub fn at_moment(&mut self, moment: u64) -> Simulator {
         self.seek(|simulator| simulator.moment >= moment)
-    }
-
-    /// The simulator at the first moment when an execution's history had the event `event_id`.
-    pub fn at_event(&mut self, execution: Key, event_id: u32) -> Simulator {
-        self.seek(|simulator| {
-            simulator.find_by_key(execution).is_some_and(|id| simulator.execution(id).event_count() >= event_id)
-        })
     }
 
     /// The simulator at the first moment when `is_reached` holds, which must hold from then on; or at the end.

@@ -1,6 +1,8 @@
 //! The program and the outline.
 
 use super::*;
+use crate::definition::Language;
+use crate::definition::schema::Part;
 use crate::definition::{Integration, PathField, Pattern, Resource, Setting, State, StateKind, TransitionKind, Wait};
 use crate::expression::{Condition, Template};
 
@@ -109,4 +111,10 @@ fn a_state_under_test_may_name_anything() {
     let refusal = Definition::read_for_test(&json("{'Type':'Parallel','Branches':[],'End':true}"), None).refusal();
     let error = "SCHEMA_VALIDATION_FAILED: Value cannot be empty at /States/StateName/Branches";
     assert_eq!(refusal, format!("Invalid State Machine Definition: '{error}'"));
+}
+
+#[test]
+fn each_comparison_in_the_schema_is_an_operator() {
+    let fields = Part::NestedRule.fields(Language::JsonPath);
+    assert_eq!(fields.filter_map(|field| crate::expression::Operator::from_field(field.name)).count(), 39);
 }

@@ -75,11 +75,6 @@ impl Jsonata {
         self.0.reads.unsupported(available)
     }
 
-    /// The workflow variables that it may read.
-    pub fn variables(&self) -> Vec<Text> {
-        self.0.reads.variables()
-    }
-
     /// Each place in `$states` or a variable that it reads, as far as names and literal indexes lead.
     pub fn plain_paths(&self) -> Vec<PlainPath> {
         self.0.reads.plain_paths()

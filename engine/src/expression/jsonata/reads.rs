@@ -97,10 +97,6 @@ impl Reads {
         distinct(self.refusals.iter().cloned().chain(missing))
     }
 
-    pub(super) fn variables(&self) -> Vec<Text> {
-        distinct(self.of_data().filter(|read| read.variable != STATES).map(|read| read.variable.clone()))
-    }
-
     pub(super) fn plain_paths(&self) -> Vec<PlainPath> {
         distinct(self.of_data().filter_map(|read| match &read.keys[..] {
             keys if read.variable != STATES => {

@@ -6,51 +6,62 @@ use std::slice;
 use jsonata_core::ast::BinaryOp;
 use rustc_hash::FxHashMap;
 
+use super::pattern::MAX_PATTERNS;
+use super::values::{array_of, built, calculate, compare, extreme, normalize, object_of, text};
 use super::{Filter, Form, Function, Step};
-use crate::expression::Environment;
-use crate::expression::jsonata::numbers::{self, WIDE};
+use crate::expression::jsonata::numbers::WIDE;
 use crate::expression::jsonata::{JsonataFunction, PlainRoot};
-use crate::value::{MAX_DEPTH, Number, Object, Text, Value};
+use crate::expression::{Environment, Random};
+use crate::value::{Text, Value};
 
-/// Roughly how many forms may be evaluated, and how large a value built, before the library's meter must take over.
+/// Roughly how many forms may be evaluated before the library's meter must take over.
 const MAX_STEPS: usize = 2_000_000;
-const MAX_SIZE: usize = 1 << 20;
 
 /// What a step costs, in the units of the meter.
-const STEP_WORK: u64 = 20;
+pub(super) const STEP_WORK: u64 = 20;
 
 /// The case is left to the library.
 pub(in super::super) struct Declined;
 
-type Attempt<T = Option<Value>> = Result<T, Declined>;
+pub(super) type Attempt<T = Option<Value>> = Result<T, Declined>;
 
 impl Form {
     /// `Ok(None)` is JSONata's "undefined". It adds what it did to `work`, even if it declines.
-    pub(in super::super) fn evaluate(&self, environment: &dyn Environment, work: &mut u64) -> Attempt {
-        let mut run = Run { environment, parameters: Vec::new(), steps_left: MAX_STEPS };
+    pub(in super::super) fn evaluate(&self, environment: &mut dyn Environment, work: &mut u64) -> Attempt {
+        let random = environment.random().clone();
+        let mut run = Run {
+            environment,
+            random,
+            parameters: Vec::new(),
+            paid_patterns: Default::default(),
+            steps_left: MAX_STEPS,
+        };
         let found = run.form(self, &[]);
         *work += STEP_WORK * (MAX_STEPS - run.steps_left) as u64;
-        Ok(match found? {
-            Some(Value::Number(Number::Float(double))) => Some(number(numbers::from_double(double))?),
-            found => found,
-        })
+        let (mut found, random) = (found?, run.random);
+        found.iter_mut().for_each(normalize);
+        *environment.random() = random;
+        Ok(found)
     }
 }
 
-struct Run<'a> {
-    environment: &'a dyn Environment,
-    parameters: Vec<Option<Value>>,
+pub(super) struct Run<'a> {
+    pub environment: &'a dyn Environment,
+    /// A copy, so that an attempt that declines has drawn nothing.
+    pub random: Random,
+    pub parameters: Vec<Option<Value>>,
+    pub paid_patterns: [bool; MAX_PATTERNS],
     steps_left: usize,
 }
 
 impl Run<'_> {
-    fn spend(&mut self, steps: usize) -> Attempt<()> {
+    pub(super) fn spend(&mut self, steps: usize) -> Attempt<()> {
         self.steps_left = self.steps_left.checked_sub(steps).ok_or(Declined)?;
         Ok(())
     }
 
     /// `context` is `$`: nothing at the top level, one item, or a group of them. None of them is an array.
-    fn form(&mut self, form: &Form, context: &[Value]) -> Attempt {
+    pub(super) fn form(&mut self, form: &Form, context: &[Value]) -> Attempt {
         self.spend(1)?;
         match form {
             Form::Literal(value) => Ok(Some(value.clone())),
@@ -69,8 +80,18 @@ impl Run<'_> {
                 branch.map_or(Ok(None), |branch| self.form(branch, context))
             }
             Form::Object(members) => self.object(members, context),
+            Form::Entry(parts) => self.entry(parts, context),
             Form::Array(items) => self.array(items, context),
             Form::Call(function, argument) => self.call(*function, argument, context),
+            Form::Builtin(name, arguments) => {
+                self.arguments(name, arguments, context).and_then(|it| self.builtin(name, &it))
+            }
+            Form::Search(name, pattern, arguments) => {
+                self.arguments(name, arguments, context).and_then(|it| self.search(name, pattern, &it))
+            }
+            Form::Block(values, last) => self.block(values, last, context),
+            Form::Each(parts) => self.each(parts, context),
+            Form::Sift(parts) => self.sift(parts, context),
             Form::Group(parts) => self.group(parts, context),
             Form::Sort(parts, ascends) => self.sort(parts, *ascends, context),
             Form::Reduce(parts) => self.reduce(parts, context),
@@ -86,16 +107,16 @@ impl Run<'_> {
     }
 
     /// The items of a value, which counts as one item unless it is an array.
-    fn items<'v>(&mut self, found: &'v Option<Value>) -> Attempt<&'v [Value]> {
+    pub(super) fn items<'v>(&mut self, found: &'v Option<Value>) -> Attempt<&'v [Value]> {
         let Some(Value::Array(array)) = found else { return Ok(found.as_slice()) };
         self.spend(array.len() / 4)?;
         if array.iter().any(|item| matches!(item, Value::Array(_))) { Err(Declined) } else { Ok(array) }
     }
 
     /// A sequence of one item is that item, and an empty one is nothing.
-    fn sequence(&mut self, mut items: Vec<Value>) -> Attempt {
+    pub(super) fn sequence(&mut self, mut items: Vec<Value>) -> Attempt {
         self.spend(items.len() / 4)?;
-        if items.len() < 2 { Ok(items.pop()) } else { built(items.into()) }
+        if items.len() < 2 { Ok(items.pop()) } else { array_of(items) }
     }
 
     fn path(&mut self, steps: &[Step], context: &[Value]) -> Attempt {
@@ -169,7 +190,7 @@ impl Run<'_> {
         self.is_truthy(&found)
     }
 
-    fn is_truthy(&mut self, found: &Option<Value>) -> Attempt<bool> {
+    pub(super) fn is_truthy(&mut self, found: &Option<Value>) -> Attempt<bool> {
         Ok(self.items(found)?.iter().any(|item| match item {
             Value::Bool(flag) => *flag,
             Value::Number(number) => number.to_f64() != 0.0,
@@ -213,7 +234,13 @@ impl Run<'_> {
         for (key, form) in members {
             found.extend(self.form(form, context)?.map(|value| (key.clone(), value)));
         }
-        built(Object::from_distinct(found).into())
+        object_of(found)
+    }
+
+    fn entry(&mut self, [key, value]: &[Form; 2], context: &[Value]) -> Attempt {
+        // Several items would be grouped by their keys.
+        let (Some(Value::String(key)), 0..2) = (self.form(key, context)?, context.len()) else { return Err(Declined) };
+        object_of(Vec::from_iter(self.form(value, context)?.map(|value| (key, value))))
     }
 
     fn array(&mut self, items: &[(Form, bool)], context: &[Value]) -> Attempt {
@@ -222,11 +249,11 @@ impl Run<'_> {
             let found = self.form(form, context)?;
             values.extend_from_slice(if *is_spread { self.items(&found)? } else { found.as_slice() });
         }
-        built(values.into())
+        array_of(values)
     }
 
     /// A workflow variable hides the function of its name.
-    fn require_builtin(&self, name: &str) -> Attempt<()> {
+    pub(super) fn require_builtin(&self, name: &str) -> Attempt<()> {
         if self.environment.variable(name).is_some() { Err(Declined) } else { Ok(()) }
     }
 
@@ -240,7 +267,7 @@ impl Run<'_> {
             (Function::Count, _) => 1.into(),
             (Function::Not, _) => (!self.is_truthy(&found)?).into(),
             (Function::String, Some(Value::String(_))) => return Ok(found),
-            (Function::String, _) => text(&found)?.into(),
+            (Function::String, Some(value)) => self.spend(value.size() / 4).and_then(|()| text(&found))?.into(),
             (Function::Sum, _) => {
                 self.items(&found)?.iter().try_fold(0.into(), |sum, item| calculate(BinaryOp::Add, &sum, item))?
             }
@@ -248,6 +275,22 @@ impl Run<'_> {
             (Function::Min, _) => extreme(self.items(&found)?, Ordering::Less)?,
         };
         Ok(Some(value))
+    }
+
+    fn arguments(&mut self, name: &str, arguments: &[Form], context: &[Value]) -> Attempt<Vec<Value>> {
+        self.require_builtin(name)?;
+        arguments.iter().map(|argument| self.form(argument, context)?.ok_or(Declined)).collect()
+    }
+
+    fn block(&mut self, values: &[Form], last: &Form, context: &[Value]) -> Attempt {
+        let outer = self.parameters.len();
+        for value in values {
+            let found = self.form(value, context)?;
+            self.parameters.push(found);
+        }
+        let found = self.form(last, context);
+        self.parameters.truncate(outer);
+        found
     }
 
     fn group(&mut self, [input, key, value]: &[Form; 3], context: &[Value]) -> Attempt {
@@ -270,7 +313,7 @@ impl Run<'_> {
         for (key, items) in groups {
             members.extend(self.form(value, &items)?.map(|value| (key, value)));
         }
-        built(Object::from_distinct(members).into())
+        object_of(members)
     }
 
     fn sort(&mut self, [input, key]: &[Form; 2], ascends: bool, context: &[Value]) -> Attempt {
@@ -290,94 +333,11 @@ impl Run<'_> {
             return Err(Declined);
         }
         keyed.sort_by(|(a, _), (b, _)| if ascends { compare(a, b) } else { compare(b, a) }.unwrap_or(Ordering::Equal));
-        Ok(Some(keyed.into_iter().map(|(_, item)| item.clone()).collect()))
-    }
-
-    /// The array that a function of this name is to go through.
-    fn list(&mut self, name: &str, input: &Form, context: &[Value]) -> Attempt {
-        self.require_builtin(name)?;
-        self.form(input, context)
-            .and_then(|found| if let Some(Value::Array(_)) = found { Ok(found) } else { Err(Declined) })
-    }
-
-    fn apply<const N: usize>(&mut self, body: &Form, arguments: [Option<Value>; N], context: &[Value]) -> Attempt {
-        self.parameters.extend(arguments);
-        let found = self.form(body, context);
-        self.parameters.truncate(self.parameters.len() - N);
-        found
-    }
-
-    fn reduce(&mut self, [input, body, initial]: &[Form; 3], context: &[Value]) -> Attempt {
-        let input = self.list("reduce", input, context)?;
-        let initial = self.form(initial, context)?.filter(|initial| !initial.is_null()).ok_or(Declined)?;
-        self.items(&input)?
-            .iter()
-            .try_fold(Some(initial), |sofar, item| self.apply(body, [sofar, Some(item.clone())], context))
-    }
-
-    fn map(&mut self, [input, body]: &[Form; 2], context: &[Value]) -> Attempt {
-        let input = self.list("map", input, context)?;
-        let mut results = Vec::new();
-        for item in self.items(&input)? {
-            match self.apply(body, [Some(item.clone())], context)? {
-                Some(Value::Array(_)) => return Err(Declined),
-                found => results.extend(found),
-            }
-        }
-        self.sequence(results)
-    }
-
-    fn filter(&mut self, [input, body]: &[Form; 2], context: &[Value]) -> Attempt {
-        let input = self.list("filter", input, context)?;
-        let mut kept = Vec::new();
-        for item in self.items(&input)? {
-            let verdict = self.apply(body, [Some(item.clone())], context)?;
-            kept.extend(self.is_truthy(&verdict)?.then(|| item.clone()));
-        }
-        self.sequence(kept)
+        array_of(keyed.into_iter().map(|(_, item)| item.clone()).collect())
     }
 }
 
 /// Where an index, which may count from the end, falls among `count` items.
 fn place(index: i64, count: usize) -> Option<usize> {
     usize::try_from(if index < 0 { index + count as i64 } else { index }).ok().filter(|&at| at < count)
-}
-
-fn built(value: Value) -> Attempt {
-    if value.size() > MAX_SIZE || value.depth() > MAX_DEPTH { Err(Declined) } else { Ok(Some(value)) }
-}
-
-fn number(number: Number) -> Attempt<Value> {
-    match number {
-        Number::Float(double) if double.is_nan() || double.abs() >= WIDE => Err(Declined),
-        number => Ok(Value::Number(number)),
-    }
-}
-
-fn calculate(operator: BinaryOp, left: &Value, right: &Value) -> Attempt<Value> {
-    let (Value::Number(left), Value::Number(right)) = (left, right) else { return Err(Declined) };
-    number(numbers::calculate(operator, left, right).ok_or(Declined)?)
-}
-
-fn compare(left: &Value, right: &Value) -> Attempt<Ordering> {
-    match (left, right) {
-        (Value::Number(left), Value::Number(right)) => left.partial_cmp(right).ok_or(Declined),
-        (Value::String(left), Value::String(right)) => Ok(left.cmp(right)),
-        _ => Err(Declined),
-    }
-}
-
-fn extreme(items: &[Value], wanted: Ordering) -> Attempt<Value> {
-    let first = items.first().filter(|first| matches!(first, Value::Number(_))).ok_or(Declined)?;
-    items.iter().try_fold(first, |best, item| Ok(if compare(item, best)? == wanted { item } else { best })).cloned()
-}
-
-/// What `&` makes of a value, where that is the same as its JSON.
-fn text(found: &Option<Value>) -> Attempt<String> {
-    match found {
-        None => Ok(String::new()),
-        Some(Value::String(text)) => Ok(String::from(&**text)),
-        Some(Value::Number(Number::Float(_)) | Value::Array(_) | Value::Object(_)) => Err(Declined),
-        Some(value) => Ok(value.to_json()),
-    }
 }

@@ -4,14 +4,19 @@
 //! declines, and the library starts afresh. The tests hold the two to the same results.
 
 mod evaluate;
+mod functions;
+mod lambdas;
+mod pattern;
+mod values;
 
 use jsonata_core::ast::{AstNode, BinaryOp, PathStep, Stage, UnaryOp};
 
 use super::numbers::WIDE;
 use super::reads::{STATES, binds_context};
 use super::syntax::{Tree, literal_index, number_literal};
-use super::{MAX_LEVELS, PlainRoot};
+use super::{JsonataFunction, MAX_LEVELS, PlainRoot};
 use crate::value::{Number, Text, Value};
+use pattern::Pattern;
 
 /// The longest range of literals that is built ahead of time.
 const MAX_CONSTANT_RANGE: i64 = 1000;
@@ -25,25 +30,37 @@ pub(super) enum Form {
     Item,
     /// A member of `$`.
     Name(Text),
-    /// A parameter of an enclosing function, counted from the outermost.
+    /// A parameter of an enclosing function, or a variable of an enclosing block, counted from the outermost.
     Parameter(usize),
     Path(Vec<Step>),
     Binary(BinaryOp, Box<Form>, Box<Form>),
     Conditional(Box<Form>, Box<Form>, Option<Box<Form>>),
     Object(Vec<(Text, Form)>),
+    /// `{key: value}`, where the key is computed.
+    Entry(Box<[Form; 2]>),
     /// With each item, whether an array that it gives is spread out.
     Array(Vec<(Form, bool)>),
     Call(Function, Box<Form>),
+    /// A function that needs only the values of its arguments, which must all be there.
+    Builtin(&'static str, Vec<Form>),
+    /// The same, with a regular expression as its second argument.
+    Search(&'static str, Box<Pattern>, Vec<Form>),
+    /// `($a := first; $b := second; last)`
+    Block(Vec<Form>, Box<Form>),
     /// `input{key: value}`
     Group(Box<[Form; 3]>),
     /// `input^(key)`, and whether it ascends.
     Sort(Box<[Form; 2]>, bool),
     /// `$reduce(input, function($sofar, $item) { body }, initial)`
     Reduce(Box<[Form; 3]>),
-    /// `$map(input, function($item) { body })`
+    /// `$map(input, function($item, $index) { body })`
     Map(Box<[Form; 2]>),
-    /// `$filter(input, function($item) { body })`
+    /// `$filter(input, function($item, $index) { body })`
     Filter(Box<[Form; 2]>),
+    /// `$each(input, function($value, $key) { body })`
+    Each(Box<[Form; 2]>),
+    /// `$sift(input, function($value, $key) { body })`
+    Sift(Box<[Form; 2]>),
 }
 
 pub(super) struct Step {
@@ -86,7 +103,7 @@ impl Function {
 impl Form {
     /// `None` if any part of the expression has no form here.
     pub(super) fn of(tree: &Tree) -> Option<Form> {
-        Builder { tree, parameters: Vec::new(), level: 0 }.form(&tree.root)
+        Builder { tree, parameters: Vec::new(), level: 0, patterns: 0 }.form(&tree.root)
     }
 }
 
@@ -94,6 +111,8 @@ struct Builder<'a> {
     tree: &'a Tree,
     parameters: Vec<&'a str>,
     level: usize,
+    /// How many regular expressions have been met.
+    patterns: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -123,9 +142,13 @@ impl<'a> Builder<'a> {
             AstNode::Name(name) => Form::Name(name.as_str().into()),
             AstNode::Variable(name) => self.variable(name)?,
             AstNode::Path { steps } => self.path(steps)?,
-            AstNode::Block(statements) if statements.len() == 1 => self.form(&statements[0])?,
+            AstNode::Block(statements) => self.block(statements)?,
             AstNode::FunctionApplication(inner) => self.form(inner)?,
-            AstNode::Binary { op: BinaryOp::ColonEqual | BinaryOp::ChainPipe | BinaryOp::Range, .. } => return None,
+            AstNode::Binary { op: BinaryOp::ChainPipe, lhs, rhs } => {
+                let AstNode::Function { name, args, is_builtin: true } = &**rhs else { return None };
+                self.call(name, &[&**lhs].into_iter().chain(args).collect::<Vec<_>>())?
+            }
+            AstNode::Binary { op: BinaryOp::ColonEqual | BinaryOp::Range, .. } => return None,
             AstNode::Binary { op, lhs, rhs } => Form::Binary(*op, self.boxed(lhs)?, self.boxed(rhs)?),
             AstNode::Conditional { condition, then_branch, else_branch } => {
                 let otherwise = if let Some(branch) = else_branch { Some(self.boxed(branch)?) } else { None };
@@ -133,7 +156,7 @@ impl<'a> Builder<'a> {
             }
             AstNode::Object(pairs) => self.object(pairs)?,
             AstNode::Array(items) => self.array(items)?,
-            AstNode::Function { name, args, is_builtin: true } => self.call(name, args)?,
+            AstNode::Function { name, args, is_builtin: true } => self.call(name, &Vec::from_iter(args))?,
             AstNode::ObjectTransform { input, pattern } => {
                 let [(key, value)] = &pattern[..] else { return None };
                 Form::Group(Box::new([self.rooted(input)?, self.form(key)?, self.form(value)?]))
@@ -202,6 +225,11 @@ impl<'a> Builder<'a> {
     }
 
     fn object(&mut self, pairs: &'a [(AstNode, AstNode)]) -> Option<Form> {
+        if let [(key, value)] = pairs
+            && !matches!(key, AstNode::String(_))
+        {
+            return Some(Form::Entry(Box::new([self.form(key)?, self.form(value)?])));
+        }
         let mut members: Vec<(Text, Form)> = Vec::new();
         for (key, value) in pairs {
             let AstNode::String(key) = key else { return None };
@@ -229,33 +257,60 @@ impl<'a> Builder<'a> {
         Some(literals.collect::<Option<Value>>().map_or(Form::Array(forms), Form::Literal))
     }
 
-    fn call(&mut self, name: &str, arguments: &'a [AstNode]) -> Option<Form> {
-        match arguments {
-            _ if self.parameters.contains(&name) => None,
-            [argument] => {
-                let (_, function) = Function::ALL.into_iter().find(|(known, _)| *known == name)?;
-                Some(Form::Call(function, self.boxed(argument)?))
-            }
-            [input, function] if name == "map" => {
-                Some(Form::Map(Box::new([self.form(input)?, self.body(function, 1)?])))
-            }
-            [input, function] if name == "filter" => {
-                Some(Form::Filter(Box::new([self.form(input)?, self.body(function, 1)?])))
-            }
-            [input, function, initial] if name == "reduce" => {
-                Some(Form::Reduce(Box::new([self.form(input)?, self.body(function, 2)?, self.form(initial)?])))
-            }
-            _ => None,
+    fn block(&mut self, statements: &'a [AstNode]) -> Option<Form> {
+        let (last, bindings) = statements.split_last()?;
+        let (outer, mut values) = (self.parameters.len(), Vec::new());
+        for binding in bindings {
+            let AstNode::Binary { op: BinaryOp::ColonEqual, lhs, rhs } = binding else { return None };
+            let AstNode::Variable(name) = &**lhs else { return None };
+            values.push(self.form(rhs).filter(|_| !name.is_empty())?);
+            self.parameters.push(name);
         }
+        let last = self.form(last)?;
+        self.parameters.truncate(outer);
+        Some(if values.is_empty() { last } else { Form::Block(values, Box::new(last)) })
     }
 
-    /// The body of a function that is written in place, with so many parameters.
-    fn body(&mut self, function: &'a AstNode, count: usize) -> Option<Form> {
+    fn call(&mut self, name: &str, arguments: &[&'a AstNode]) -> Option<Form> {
+        let name = JsonataFunction::named(name).filter(|_| !self.parameters.contains(&name))?.name;
+        let simple = Function::ALL.into_iter().find(|(known, _)| *known == name);
+        Some(match (name, arguments) {
+            (_, [argument]) if simple.is_some() => Form::Call(simple?.1, self.boxed(argument)?),
+            ("map", [input, function]) => Form::Map(self.input_and_body(input, function)?),
+            ("filter", [input, function]) => Form::Filter(self.input_and_body(input, function)?),
+            ("each", [input, function]) => Form::Each(self.input_and_body(input, function)?),
+            ("sift", [input, function]) => Form::Sift(self.input_and_body(input, function)?),
+            ("reduce", [input, function, initial]) => {
+                Form::Reduce(Box::new([self.form(input)?, self.body(function, 2)?, self.form(initial)?]))
+            }
+            ("contains" | "match" | "split" | "replace", [text, AstNode::Regex { pattern, flags }, rest @ ..]) => {
+                let pattern = Box::new(Pattern::new(pattern, flags, self.patterns)?);
+                self.patterns += 1;
+                Form::Search(name, pattern, self.forms(&[&[*text], rest].concat())?)
+            }
+            _ if functions::NAMES.split(' ').any(|known| known == name) => Form::Builtin(name, self.forms(arguments)?),
+            _ => return None,
+        })
+    }
+
+    fn forms(&mut self, nodes: &[&'a AstNode]) -> Option<Vec<Form>> {
+        nodes.iter().map(|node| self.form(node)).collect()
+    }
+
+    fn input_and_body(&mut self, input: &'a AstNode, function: &'a AstNode) -> Option<Box<[Form; 2]>> {
+        Some(Box::new([self.form(input)?, self.body(function, 1)?]))
+    }
+
+    /// The body of a function that is written in place. It is given two arguments, and must name the `least` of them.
+    fn body(&mut self, function: &'a AstNode, least: usize) -> Option<Form> {
         let AstNode::Lambda { params, body, signature: None, .. } = function else { return None };
+        let outer = self.parameters.len();
         self.parameters.extend(params.iter().map(String::as_str));
+        // No variable has a space for its name.
+        self.parameters.resize(outer + 2, " ");
         let body = self.form(body);
-        self.parameters.truncate(self.parameters.len() - params.len());
-        body.filter(|_| params.len() == count)
+        self.parameters.truncate(outer);
+        body.filter(|_| (least..=2).contains(&params.len()))
     }
 }
 

@@ -136,7 +136,7 @@ impl Run {
 }
 
 /// Whether no object in the text, which is JSON of a safe depth, repeats a key.
-fn keys_differ(text: &str) -> bool {
+pub(in super::super) fn keys_differ(text: &str) -> bool {
     fn check(tokens: &mut Jiter, first: Peek) -> Option<()> {
         match first {
             Peek::Array => {

@@ -97,7 +97,7 @@ fn power(base: &Number, exponent: f64) -> Option<Number> {
 }
 
 /// The decimal point is moved in the text of the number, as in jsonata-js: 2.675 is then a half, not just below one.
-fn round(double: f64, places: i16) -> f64 {
+pub(in super::super) fn round(double: f64, places: i16) -> f64 {
     let shift = |double: f64, places: i32| format!("{double}e{places}").parse().unwrap_or(double);
     let shifted: f64 = shift(double, places.into());
     if shifted.abs() < WIDE { shift(shifted.round_ties_even(), -i32::from(places)) } else { double }

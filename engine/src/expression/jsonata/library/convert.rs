@@ -203,7 +203,7 @@ fn address_of(value: &JValue) -> Option<usize> {
 }
 
 /// As on AWS, what is whole and fits 64 bits is an integer, and what is not finite is a string.
-fn export_number(number: Number) -> Value {
+pub(in super::super) fn export_number(number: Number) -> Value {
     match number {
         Number::Float(double) if double.is_nan() => "NaN".into(),
         Number::Float(f64::INFINITY) => "Infinity".into(),

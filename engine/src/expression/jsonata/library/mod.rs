@@ -35,11 +35,14 @@ use super::syntax::Tree;
 use crate::expression::{Environment, Random};
 use crate::value::Value;
 use crate::value::time::Millis;
+pub(super) use added::keys_differ;
+pub(super) use arithmetic::round;
 use calls::Call;
+pub(super) use convert::export_number;
 use convert::{Converter, Need};
 use hooks::Hook;
 use meter::{Meter, price};
-use patterns::PatternCost;
+pub(super) use patterns::{PatternCost, translate};
 
 /// The library's own count of nesting, in which hooks count too. AWS's limit comes first; this one guards the stack.
 const MAX_LIBRARY_DEPTH: usize = 450;

@@ -57,7 +57,7 @@ fn may_overshoot(pattern: &str) -> bool {
 
 /// The fuel for the dearest regular expression of a program. Zero if it has none.
 #[derive(Clone, Copy, Default)]
-pub(super) struct PatternCost {
+pub(in super::super) struct PatternCost {
     /// For each use, since the library compiles it each time.
     pub compile: u64,
     /// For each byte that is searched.
@@ -65,7 +65,7 @@ pub(super) struct PatternCost {
 }
 
 impl PatternCost {
-    pub(super) fn of(patterns: &[String]) -> PatternCost {
+    pub(in super::super) fn of(patterns: &[String]) -> PatternCost {
         let Some(states) = patterns.iter().map(|pattern| states(pattern)).max() else { return PatternCost::default() };
         PatternCost { compile: 30_000 + states * 3000, byte: 10 + states * 4 }
     }
@@ -114,7 +114,7 @@ fn repetitions(text: &str) -> Option<u64> {
 }
 
 /// In JavaScript `\d`, `\w` and `\b` know only ASCII, and a few more characters stand for themselves.
-pub(super) fn translate(pattern: &str) -> String {
+pub(in super::super) fn translate(pattern: &str) -> String {
     let mut translated = String::with_capacity(pattern.len());
     let mut in_class = false;
     let mut characters = pattern.chars();

@@ -44,7 +44,11 @@ fn there_is_no_input_document() {
 #[test]
 fn names_the_variables_that_it_does_not_bind() {
     let text = "($a := $a + $count; $b := 1; $b + $sum($c#$i[$i > 0]) + function($d) { $d + $states.input }($e))";
-    assert_eq!(parse(text).variables(), ["a", "count", "c", "e"]);
+    let variable = |path: PlainPath| if let PlainRoot::Variable(name) = path.root { Some(name) } else { None };
+    assert_eq!(
+        parse(text).plain_paths().into_iter().filter_map(variable).collect::<Vec<_>>(),
+        ["a", "count", "c", "e"]
+    );
 }
 
 fn path(root: PlainRoot, keys: &str) -> PlainPath {
