@@ -7,6 +7,8 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::WasmSimulator;
 use crate::convert::{Answer, to_json};
+use crate::names::NAMES;
+use crate::tape::Tape;
 
 #[wasm_bindgen]
 impl WasmSimulator {
@@ -87,7 +89,7 @@ impl WasmSimulator {
 
     /// A page of the events from index `first` on. A whole history can be longer than any string.
     pub fn history(&self, id: u32, first: usize) -> Answer<String> {
-        Ok(self.simulator.get(ExecutionId(id))?.history_page(first, PAGE_BYTES))
+        Ok(page(self.simulator.get(ExecutionId(id))?.events_json(first)))
     }
 
     pub fn path(&self, id: u32) -> Answer<String> {
@@ -106,16 +108,26 @@ impl WasmSimulator {
             ];
             Value::object(members.into_iter().chain(passage.output.map(|output| ("output", output.clone()))))
         });
-        let mut bytes = 0;
-        Ok(list(visits.take_while(|visit| {
-            let has_room = bytes < PAGE_BYTES;
-            bytes += visit.size();
-            has_room
-        })))
+        Ok(page(visits))
     }
 }
 
-const PAGE_BYTES: usize = 16 << 20;
+/// A [`Tape`] of the first items, each after the size of its JSON.
+fn page(items: impl Iterator<Item = Value>) -> String {
+    const PAGE_BYTES: usize = 16 << 20;
+    NAMES.with_borrow_mut(|names| {
+        let (mut tape, mut bytes) = (Tape::new('P', 0, names), 0);
+        for item in items {
+            tape.count(item.size() as u32);
+            tape.value(&item);
+            bytes += item.size();
+            if bytes >= PAGE_BYTES {
+                break;
+            }
+        }
+        tape.finish()
+    })
+}
 
 /// The status, error and cause.
 pub fn outcome(execution: &Execution) -> Value {

@@ -1,4 +1,4 @@
-//! The form in which a run's calls and output go out. JavaScript reads it in a third of the time of JSON; see
+//! The form in which a run's calls, output and history go out. JavaScript reads it in a third of the time of JSON; see
 //! npm/ts/tape.ts.
 //!
 //! An answer is a letter, a JSON array called the pool, a line break, and the tape, which is ASCII. There a *count* is

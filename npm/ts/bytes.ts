@@ -15,5 +15,7 @@ export function bytesOf(text: string): Uint8Array {
   return shared.subarray(0, encoder.encodeInto(text, shared).written);
 }
 
+const { charCodeAt } = String.prototype;
+
 /** `text.charCodeAt(index)`. V8 looks that up for each character once it has met strings of five inner kinds. */
-export const unitAt = (text: string, index: number): number => String.prototype.charCodeAt.call(text, index);
+export const unitAt = (text: string, index: number): number => charCodeAt.call(text, index);

@@ -2,6 +2,7 @@
 
 import { SteplabError } from "./errors.js";
 import type { WasmSimulator } from "./generated/engine.js";
+import { Tape } from "./tape.js";
 import type { HistoryEvent, Visit } from "./types.js";
 
 export interface Description {
@@ -25,18 +26,20 @@ export const readHistory = (core: WasmSimulator, id: number): HistoryEvent[] =>
 export const readVisits = (core: WasmSimulator, id: number): Visit[] => readPages((first) => core.visits(id, first));
 
 /** The engine shares a payload among its events, but here each has a copy, and a full heap would end the process. */
-const MAX_CHARACTERS = 512 << 20;
+const MAX_BYTES = 512 << 20;
 
 function readPages<T>(page: (first: number) => string): T[] {
-  let items: T[] = [];
-  let characters = 0;
-  for (let text = page(0); text !== "[]"; text = page(items.length)) {
-    characters += text.length;
-    if (characters > MAX_CHARACTERS) {
-      const advice = "Read its path, or page through it with GetExecutionHistory.";
-      throw new SteplabError("HistoryTooLarge", `The history has over ${MAX_CHARACTERS >> 20} MiB of JSON. ${advice}`);
+  const items: T[] = [];
+  let bytes = 0;
+  for (let tape = new Tape(page(0)); !tape.isDone; tape = new Tape(page(items.length))) {
+    while (!tape.isDone) {
+      bytes += tape.count();
+      if (bytes > MAX_BYTES) {
+        const advice = "Read its path, or page through it with GetExecutionHistory.";
+        throw new SteplabError("HistoryTooLarge", `The history has over ${MAX_BYTES >> 20} MiB of JSON. ${advice}`);
+      }
+      items.push(tape.value());
     }
-    items = items.concat(JSON.parse(text));
   }
   return items;
 }

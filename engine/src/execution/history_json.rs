@@ -9,24 +9,18 @@ type Members = Vec<(&'static str, Value)>;
 impl Execution {
     /// The whole history as `GetExecutionHistory` gives it, with timestamps in RFC 3339.
     pub fn history_json(&self) -> String {
-        self.history_page(0, usize::MAX)
+        self.events_json(0).collect::<Value>().to_json()
     }
 
-    /// The same from the event at index `first`, ending with the one that reaches `max_bytes`.
-    pub fn history_page(&self, first: usize, max_bytes: usize) -> String {
-        let mut json = String::from("[");
+    /// Its events, from the one at index `first` on.
+    pub fn events_json(&self, first: usize) -> impl Iterator<Item = Value> {
         let mut stamp = (time::Millis::MIN, Value::Null);
-        for (index, event) in self.events().iter().enumerate().skip(first) {
+        self.events().iter().enumerate().skip(first).map(move |(index, event)| {
             if stamp.0 != event.time {
                 stamp = (event.time, time::format_with_millis(event.time).into());
             }
-            json.push_str(if index == first { "" } else { "," });
-            self.event_json(index, stamp.1.clone()).write_json(&mut json);
-            if json.len() >= max_bytes {
-                break;
-            }
-        }
-        json + "]"
+            self.event_json(index, stamp.1.clone())
+        })
     }
 
     /// The event at `index` as AWS shapes it, with the `timestamp` that the caller has formatted.
