@@ -4,7 +4,8 @@
 //! its call.
 //!
 //! The answer begins with a letter: `C` before calls to make, `W` while handlers have not returned, `D` when done, and,
-//! at the end of a run, `O` before the output and its JSON, or `E` before the JSON of the status, error and cause.
+//! at the end of a run, `O` before the output and its JSON, or `E` before the JSON of the status, error and cause. The JSON of
+//! a long output is left out if JavaScript can write it.
 //!
 //! Calls begin with the number of the first, and come in groups. A group has its handlers' tag, its kind, state,
 //! resource and execution, and a count of calls. A call is its token, attempt and input.
@@ -24,6 +25,9 @@ use crate::tape::Tape;
 
 const RETURNED: i32 = 0;
 const THREW: i32 = 1;
+
+/// From here on, writing JSON that may never be read costs more than putting it off.
+const LONG_OUTPUT: usize = 1024;
 
 /// The calls that JavaScript has been given and has not replied to, by number.
 #[derive(Default)]
@@ -143,12 +147,16 @@ fn write_heading(call: &Pending, tape: &mut Tape) {
 fn ending(execution: &Execution, names: &mut Names) -> String {
     let Some(output) = execution.output() else { return format!("E{}", crate::queries::outcome(execution)) };
     let mut tape = Tape::new('O', output.size(), names);
-    match execution.spelling_of(output) {
+    if let Some(spelling) = execution.spelling_of(output) {
         // JavaScript must make of it what it would of the text, where `-0` is not `0`. The pool is one line.
-        Some(spelling) => tape.pooled().push_str(&spelling.replace('\n', " ")),
-        None => tape.value(output),
+        tape.pooled().push_str(&spelling.replace('\n', " "));
+        return tape.finish() + spelling;
     }
+    tape.value(output);
+    let can_wait = tape.is_exact && output.size() >= LONG_OUTPUT;
     let mut answer = tape.finish();
-    answer.push_str(&execution.text_of(output));
+    if !can_wait {
+        output.write_json(&mut answer);
+    }
     answer
 }

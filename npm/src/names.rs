@@ -40,7 +40,7 @@ impl Names {
         &self.copied[number].0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number_of(&mut self, name: &Text) -> Option<usize> {
         let likeliest = self.copied.get(self.last).map(|(_, next)| *next).filter(|next| self.copied[*next].0 == *name);
         self.last = likeliest.or_else(|| self.look_up(name))?;
@@ -56,7 +56,9 @@ impl Names {
 
     #[cold]
     fn enlist(&mut self, name: &Text) -> Option<usize> {
-        let (_, enlist) = self.source.as_ref().filter(|_| !self.is_full)?;
+        // It would be refused each time, and there may be a great many.
+        let is_refused = name.starts_with(|first: char| first.is_ascii_digit());
+        let (_, enlist) = self.source.as_ref().filter(|_| !self.is_full && !is_refused)?;
         self.is_full = enlist.call1(&JsValue::NULL, &JsValue::from_str(name)).ok()?.is_falsy();
         self.catch_up();
         self.numbers.get(name).copied()

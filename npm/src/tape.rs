@@ -29,6 +29,8 @@ pub struct Tape<'a> {
     pool: String,
     tape: Vec<u8>,
     names: &'a mut Names,
+    /// Whether `JSON.stringify` would give back the JSON of all values so far, with their numbers and order of keys.
+    pub is_exact: bool,
 }
 
 impl<'a> Tape<'a> {
@@ -38,7 +40,7 @@ impl<'a> Tape<'a> {
         // With a first item that is never read, each of the others follows a comma.
         pool.push(letter);
         pool.push_str("[0");
-        Tape { pool, tape: Vec::with_capacity(size), names }
+        Tape { pool, tape: Vec::with_capacity(size), names, is_exact: true }
     }
 
     pub fn finish(mut self) -> String {
@@ -81,7 +83,10 @@ impl<'a> Tape<'a> {
             Value::Null => self.tape.push(b'n'),
             Value::Bool(flag) => self.tape.push(if *flag { b't' } else { b'f' }),
             Value::Number(Number::Integer(integer @ LEAST..0)) => self.counted(b'-', -integer as usize),
-            _ => value.write_json(self.pooled()),
+            _ => {
+                self.is_exact = false;
+                value.write_json(self.pooled());
+            }
         }
     }
 
@@ -107,12 +112,18 @@ impl<'a> Tape<'a> {
         self.count(count as u32);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self, name: &Text) {
-        let number = self.names.number_of(name);
-        self.count(number.map_or(0, |number| number as u32 + 1));
-        if number.is_none() {
-            self.string(name);
+        match self.names.number_of(name) {
+            Some(number) => self.count(number as u32 + 1),
+            None => self.spell(name),
         }
+    }
+
+    #[inline(never)]
+    fn spell(&mut self, name: &Text) {
+        self.is_exact = false;
+        self.count(0);
+        self.string(name);
     }
 }

@@ -31,7 +31,8 @@ export function enlist(name: string): boolean {
 
 function add(name: string): number | undefined {
   if (names.length === MOST_NAMES || name.length > LONGEST) return undefined;
-  if (isInherited(name) || hasHalfCharacter(name)) return undefined;
+  // What begins with a digit is mostly an id, and JavaScript may move it to the front of its object.
+  if (/^\d/.test(name) || isInherited(name) || hasHalfCharacter(name)) return undefined;
   // The spelling that V8 keeps for keys compares at once, and is no view of a longer text.
   const [key = name] = Object.keys({ [name]: 0 });
   const number = names.push(key) - 1;

@@ -87,7 +87,8 @@ export class RunResult implements Outcome {
       this.status = "SUCCEEDED";
       const tape = new Tape(answer);
       this.output = tape.value();
-      this.outputText = tape.rest();
+      if (tape.isDone) putOffText(this, answer);
+      else this.outputText = tape.rest();
     } else {
       ({
         status: this.status,
@@ -170,4 +171,11 @@ export class RunResult implements Outcome {
     this.#description ??= this.replay(readDescription);
     return this.#description;
   }
+}
+
+/** It stays an own property, so that a copy of the result has it. It is not made of `output`, which users may change. */
+function putOffText(result: RunResult, answer: string): void {
+  let text: string | undefined;
+  const get = () => (text ??= JSON.stringify(new Tape(answer).value()));
+  Object.defineProperty(result, "outputText", { get });
 }

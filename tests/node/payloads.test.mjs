@@ -143,6 +143,16 @@ test("an input that no state has changed keeps its spelling, and is read as that
   assert.equal((await passing({ Result: 5 }).run(rawJson(" 5 "))).outputText, "5");
 });
 
+test("a long output's text is exact, whatever becomes of the output", async () => {
+  const padding = JSON.stringify("é\n\x7f".repeat(400));
+  for (const member of ['"a":1', '"a":1.0', '"a":9007199254740993', '"7":1', '"__proto__":1']) {
+    const text = `{"padding":${padding},${member}}`;
+    const result = await echo.run({}, { handlers: { Echo: () => rawJson(text) } });
+    delete result.output.padding;
+    assert.deepEqual([result.outputText, { ...result }.outputText], [text, text]);
+  }
+});
+
 test("half a character is refused, in a key or a value", async () => {
   for (const input of [{ a: "\ud83d" }, { "\ude00": 1 }, ["\ud83d", "\ude00"]]) {
     await assert.rejects(echo.run(input), { code: "InvalidExecutionInput" });
