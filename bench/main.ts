@@ -11,7 +11,7 @@ import { runRows } from "./runs.js";
 const ROWS = [...runRows, ...definitionRows, ...coldRows];
 
 const COLUMNS = {
-  Workload: 14,
+  Workload: 17,
   Steplab: 9,
   Peer: 9,
   Ratio: 7,

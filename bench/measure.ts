@@ -15,7 +15,7 @@ export interface Contest {
   readonly peers: Readonly<Record<string, Contender>>;
   /** The same work in the engine alone, compiled for this machine. */
   readonly native?: Contender;
-  /** Turning the same data into JSON and back, which no call through wasm can beat. */
+  /** Turning the same data into JSON and back. */
   readonly json?: Contender;
 }
 

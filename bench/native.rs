@@ -1,6 +1,6 @@
 //! Times one workload in the engine alone. It reads a [`Job`] from stdin and prints a [`Timing`]; see native.ts.
 //!
-//! A run does what it does under the npm package: every payload comes and goes as JSON text.
+//! A run does what it does under the npm package, but every payload comes and goes as JSON text.
 
 use std::hint::black_box;
 use std::io;

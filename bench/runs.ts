@@ -30,6 +30,16 @@ export const runRows: Row[] = [
   row("map-1000", 50, sameWorkload),
   row("order-jsonata", 5, jsonPathTwin),
   row("jsonata-1000", 5, (workload) => ({ jsonata: bareJsonata(workload) })),
+  jsonataRow("jsonata-functions", {
+    labels: "$states.input.records.($code := $uppercase($substring(region, 0, 3)); $code & '-' & $string(id))",
+    merged: "$states.input.records[$contains(status, /^p/)].$merge([$, {'price': $round(cents / 7, 2)}])",
+    regions: "$states.input.records.region ~> $distinct() ~> $join(', ')",
+  }),
+  jsonataRow("jsonata-rare", {
+    prices: "$states.input.records.$formatNumber(cents, '#,##0.00')",
+    places: "$states.input.records#$place.{'place': $place, 'code': $pad(region, 8, '.')}",
+    changed: "$states.input.records ~> |$|{'cents': cents + 1}, ['status']|",
+  }),
 ];
 
 export function workloadNamed(name: string, seed: number): Workload {
@@ -53,6 +63,30 @@ function row(name: string, floor: number, peers: Peers): Row {
           calls.map((call) => call.result),
         ),
         json: jsonRoundTrip(workload, calls),
+      };
+    },
+  };
+}
+
+/** One state that puts out these expressions, on the records of jsonata-1000. The peer says what they come to. */
+function jsonataRow(name: string, expressions: Record<string, string>): Row {
+  return {
+    name,
+    floor: 2,
+    async prepare(seed) {
+      const { input } = workloadNamed("jsonata-1000", seed);
+      const [Output, expected]: [Record<string, string>, Record<string, unknown>] = [{}, {}];
+      for (const [field, text] of Object.entries(expressions)) {
+        Output[field] = `{%${text}%}`;
+        expected[field] = roundTrip(await peer("jsonata")(text).evaluate(undefined, { states: { input } }));
+      }
+      const definition = { QueryLanguage: "JSONata", StartAt: "A", States: { A: { Type: "Pass", Output, End: true } } };
+      const workload = { name, definition, input, expected, handlers: {}, transitions: 1 };
+      return {
+        steplab: throughPackage(workload),
+        peers: { jsonata: bareJsonata(workload) },
+        native: nativeEngine(workload, []),
+        json: jsonRoundTrip(workload, []),
       };
     },
   };
