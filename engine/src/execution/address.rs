@@ -115,7 +115,8 @@ pub struct Token {
 impl Token {
     pub(super) const PREFIX: &str = "AQ";
 
-    pub(super) fn new(execution: Key, task: Key, state: &str) -> Token {
+    /// The token of a task of the named state.
+    pub fn new(execution: Key, task: Key, state: &str) -> Token {
         Token { execution, task, state: Token::state_hash(state) }
     }
 

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::{Cast, ExecutionId, Parent, Reply, Run, Simulator, TaskRef};
 use crate::definition::MachineType;
 use crate::execution::{
-    Attendant, Effect, Error, Execution, Failure, Key, MAX_PAYLOAD, Recording, Start, TaskId, TaskKind, TaskStage,
-    Usage,
+    Attendant, Effect, Error, Execution, Failure, Key, MAX_PAYLOAD, Recording, Start, Task, TaskId, TaskKind,
+    TaskStage, Usage,
 };
+use crate::value::time::Millis;
 
 /// How many executions may lie below one that a command started.
 const MAX_DESCENDANTS: usize = 1_100_000;
@@ -50,22 +51,12 @@ impl Simulator {
 
     /// A handler or a mock outranks what the simulator would do itself. Failing all three, the task waits.
     pub(super) fn assign(&mut self, task: TaskRef) {
-        let Some(pending) = self.pending_task(task) else { return };
-        if pending.cast.handlers.contains(pending.state_name()) {
-            let is_queued = matches!(pending.task.stage, TaskStage::Queued);
+        let now = self.now;
+        if self.run_mut(task.execution).is_some_and(|run| run.offer_to_handler(task.task, now)) {
             self.calls.push_back(task);
-            return self.act(task.execution, |execution| {
-                execution.set_attendant(task.task, Attendant::Handler);
-                if is_queued {
-                    execution.handle_poll(task.task, None);
-                }
-            });
+            // Polling an activity has started its clocks, which a turn takes note of.
+            return self.act(task.execution, |_| {});
         }
-        self.assign_unhandled(task);
-    }
-
-    #[inline(never)]
-    fn assign_unhandled(&mut self, task: TaskRef) {
         let Some(pending) = self.pending_task(task) else { return };
         let queue = (pending.task.kind == TaskKind::Activity).then(|| pending.resource().arn.clone());
         if self.apply_mock(task) || self.serve_task(task) {
@@ -214,6 +205,23 @@ impl Simulator {
                 }
             }
         }
+    }
+}
+
+impl Run {
+    /// `false` if the task has no handler, or has closed.
+    #[inline]
+    pub(super) fn offer_to_handler(&mut self, id: TaskId, now: Millis) -> bool {
+        let execution = &mut self.execution;
+        let is_handled =
+            |task: &&Task| self.cast.handlers.contains(&execution.state(execution.visit_of(task).state).name);
+        let Some(task) = execution.task(id).filter(is_handled) else { return false };
+        if task.stage == TaskStage::Queued {
+            execution.set_time(now);
+            execution.handle_poll(id, None);
+        }
+        execution.set_attendant(id, Attendant::Handler);
+        true
     }
 }
 

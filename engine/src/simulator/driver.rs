@@ -2,7 +2,7 @@
 
 use super::budget::refuse_excess;
 use super::{ExecutionId, Run, Simulator, TaskRef};
-use crate::execution::{Attendant, Error};
+use crate::execution::{Attendant, Effect, Error};
 use crate::value::time::{LATEST, Millis};
 
 /// A batch of calls ends once its inputs have this much JSON, since a host writes them all out at once.
@@ -151,7 +151,7 @@ impl Simulator {
         self.pending_task(task).is_some_and(|pending| pending.task.attendant == attendant)
     }
 
-    /// Steps an execution until it has an effect or cannot move. `false` if it could, but not by `last_moment`.
+    /// Steps an execution until it has an effect to dispatch, or cannot move. `false` if it could, but not by `last_moment`.
     fn take_turn(&mut self, id: ExecutionId, last_moment: u64) -> bool {
         let root = self.root(id);
         self.lend_usage(root, id);
@@ -159,21 +159,33 @@ impl Simulator {
             self.ready.pop_front();
             return true;
         };
-        let execution = &mut run.execution;
-        refuse_excess(execution, self.memory);
-        while !execution.has_effects() && execution.is_ready() && !run.is_paused {
-            if self.moment >= last_moment {
-                self.return_usage(id, root);
-                return false;
+        loop {
+            let execution = &mut run.execution;
+            refuse_excess(execution, self.memory);
+            while !execution.has_effects() && execution.is_ready() && !run.is_paused {
+                if self.moment >= last_moment {
+                    self.return_usage(id, root);
+                    return false;
+                }
+                self.moment += 1;
+                execution.step(&mut self.objects);
             }
-            self.moment += 1;
-            execution.step(&mut self.objects);
+            match execution.poll_effect() {
+                // The usual effect concerns no other execution, so the turn goes on.
+                Some(Effect::TaskOpened(task))
+                    if self.unannounced.is_none() && run.offer_to_handler(task, self.now) =>
+                {
+                    self.calls.push_back(TaskRef { execution: id, task });
+                }
+                Some(effect) => {
+                    self.return_usage(id, root);
+                    self.dispatch(id, effect);
+                    return true;
+                }
+                None => break,
+            }
         }
-        if let Some(effect) = execution.poll_effect() {
-            self.return_usage(id, root);
-            self.dispatch(id, effect);
-            return true;
-        }
+        let execution = &mut run.execution;
         execution.compact();
         run.is_queued = false;
         self.ready.pop_front();
