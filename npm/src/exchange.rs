@@ -8,10 +8,10 @@
 //! a long output is left out if JavaScript can write it.
 //!
 //! Calls begin with the number of the first, and come in groups. A group has its handlers' tag, its kind, state,
-//! resource and execution, and a count of calls. A call is its token, attempt and input.
+//! resource, execution and that one's key, and a count of calls. A call is its task's key, attempt and input.
 
 use rustc_hash::FxHashMap;
-use steplab::execution::Execution;
+use steplab::execution::{Execution, Key, Token};
 use steplab::simulator::{ExecutionId, Pending, Progress, Reply, TaskRef, parse_output};
 use steplab::value::Text;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -115,7 +115,7 @@ impl WasmSimulator {
         if calls.is_empty() {
             return "W".into();
         }
-        let mut tape = Tape::new('C', 128 + calls.iter().map(|call| 32 + call.input().size()).sum::<usize>(), names);
+        let mut tape = Tape::new('C', 128 + calls.iter().map(|call| 16 + call.input().size()).sum::<usize>(), names);
         tape.count(self.calls.next);
         self.calls.open.reserve(calls.len());
         for group in calls.chunk_by(|a, b| (a.id.execution, a.visit().state) == (b.id.execution, b.visit().state)) {
@@ -124,10 +124,7 @@ impl WasmSimulator {
             for call in group {
                 self.calls.open.insert(self.calls.next, call.id);
                 self.calls.next = self.calls.next.wrapping_add(1);
-                let pool = tape.pooled();
-                pool.push('"');
-                call.execution.token(call.task).write(pool);
-                pool.push('"');
+                tape.ascii(spell(call.id.task.key));
                 tape.count(call.attempt());
                 tape.value(call.input());
             }
@@ -142,6 +139,19 @@ fn write_heading(call: &Pending, tape: &mut Tape) {
         tape.name(name);
     }
     tape.string(call.execution.name());
+    tape.ascii(spell(call.execution.start().key));
+}
+
+/// Seven bits to a character, lowest first.
+fn spell(key: Key) -> [u8; 10] {
+    std::array::from_fn(|place| (key.0 >> (7 * place)) as u8 & 0x7f)
+}
+
+/// The token of a call, from the keys that came with it. Most handlers never ask for theirs.
+#[wasm_bindgen(js_name = tokenOf)]
+pub fn token_of(execution_key: &str, task_key: &str, state: &str) -> String {
+    let read = |spelt: &str| Key(spelt.bytes().rfold(0, |key, digit| key << 7 | u64::from(digit)));
+    Token::new(read(execution_key), read(task_key), state).to_string()
 }
 
 fn ending(execution: &Execution, names: &mut Names) -> String {

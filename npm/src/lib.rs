@@ -21,6 +21,7 @@ mod scenario;
 mod simulator;
 mod tape;
 
+pub use exchange::token_of;
 pub use machine::{WasmMachine, validate};
 pub use simulator::{WasmCast, WasmSimulator};
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -99,6 +99,12 @@ impl<'a> Tape<'a> {
         self.tape.extend(text.bytes().map(|byte| byte & 0x7f));
     }
 
+    /// A string that is shorter than a view.
+    pub fn ascii<const N: usize>(&mut self, text: [u8; N]) {
+        self.counted(b's', N);
+        self.tape.extend_from_slice(&text);
+    }
+
     /// Where the JSON of the next value is to be appended.
     pub fn pooled(&mut self) -> &mut String {
         self.tape.push(b'p');

@@ -1,6 +1,6 @@
 //! What crosses to and from JavaScript, in a browser.
 
-use steplab_wasm::{WasmCast, WasmMachine, WasmSimulator, validate};
+use steplab_wasm::{WasmCast, WasmMachine, WasmSimulator, token_of, validate};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
@@ -21,14 +21,16 @@ fn a_call_goes_out_and_its_reply_ends_the_run() {
     let calls = simulator.run(b"", id).unwrap();
     let (pool, tape) = calls.split_once('\n').unwrap();
     assert!(pool.starts_with(r#"C[0,"arn:aws:lambda:"#) && pool.ends_with(",9007199254740993]"));
-    assert_eq!(tape, "\0\0\0s\x04task\0s\x04Work\0pp\x01p\x01p");
+    let keys = tape.strip_prefix("\0\0\0s\x04task\0s\x04Work\0pps\n").unwrap();
+    assert_eq!((&keys[10..13], &keys[23..]), ("\x01s\n", "\x01p"));
+    let token = token_of(&keys[..10], &keys[13..23], "Work");
+    simulator.send('H', "", &token).unwrap();
     assert_eq!(simulator.run(b"", id).unwrap(), "W");
 
     // An array of two integers, returned by the first call.
     let reply = [2 << 3 | 4, -1 << 3, 65 << 3, 0, 0].map(i32::to_le_bytes);
     assert_eq!(simulator.run(reply.as_flattened(), id).unwrap(), "O[0]\n[\x02-\x01+\x41\x01[-1,65]");
-    let token = pool.rsplit('"').nth(1).unwrap();
-    assert_eq!(simulator.send('H', "", token).unwrap_err().code, "TaskTimedOut");
+    assert_eq!(simulator.send('H', "", &token).unwrap_err().code, "TaskTimedOut");
 }
 
 #[wasm_bindgen_test]

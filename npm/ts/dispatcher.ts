@@ -1,17 +1,13 @@
 // Calls handlers for the engine, and collects how they ended. npm/src/exchange.rs describes what crosses.
 
-import { SteplabError } from "./errors.js";
+import { thrownText } from "./answers.js";
 import type { TaskKind } from "./generated/engine.js";
-import { type Json, optionsText, payloadText, toJsonText } from "./json.js";
+import { type Json, toJsonText } from "./json.js";
 import { pack } from "./pack.js";
 import { Packet } from "./packet.js";
 import { Tape } from "./tape.js";
-import type { Failure, Handlers, Task } from "./types.js";
-
-/** Sends `S`uccess, `F`ailure or a `H`eartbeat to the engine at once, and throws what it throws. */
-export type Send = (letter: "S" | "F" | "H", json: string, token: string) => void;
-
-type Heading = [tag: number, kind: TaskKind, state: string, resource: string, execution: string];
+import { HandledTask, type Heading, type Send } from "./task.js";
+import type { Handlers } from "./types.js";
 
 /** How a handler ended. */
 enum Ending {
@@ -21,71 +17,6 @@ enum Ending {
 }
 
 const NO_REPLIES = new Uint8Array();
-
-export const outputText = (output: unknown): string => payloadText(output, "InvalidOutput", "The output");
-
-/** An `Error` counts as if it had been thrown. Any other shape is refused: its name and cause would be lost. */
-export function failureText(failure: Failure | Error = {}): string {
-  if (isError(failure)) return thrownText(failure);
-  const { error, cause, ...others } = Object(failure) as Failure;
-  if (typeof failure !== "object" || ((error ?? cause) === undefined && Object.keys(others).length > 0)) {
-    throw new SteplabError("ValidationException", "A failure is { error, cause }, or an Error.");
-  }
-  return optionsText({ error, cause }, "ValidationException", "The failure");
-}
-
-/** It may come from another realm, where `instanceof` does not hold. */
-const isError = (value: unknown): value is Error => typeof (value as Error | null)?.stack === "string";
-
-function thrownText(thrown: unknown): string {
-  const { name, message } = describeThrown(thrown);
-  return JSON.stringify({ error: name, cause: message });
-}
-
-/** Its methods are getters, so that they cost nothing unused and still work when destructured. */
-class HandledTask implements Task {
-  readonly kind: TaskKind;
-  readonly state: string;
-  readonly resource: string;
-  readonly execution: string;
-  readonly token: string;
-  readonly attempt: number;
-  readonly #send: Send;
-  #isHeld = false;
-
-  constructor(heading: Heading, token: string, attempt: number, send: Send) {
-    this.kind = heading[1];
-    this.state = heading[2];
-    this.resource = heading[3];
-    this.execution = heading[4];
-    this.token = token;
-    this.attempt = attempt;
-    this.#send = send;
-  }
-
-  get succeed() {
-    return (output?: Json) => this.#send("S", outputText(output), this.token);
-  }
-
-  get fail() {
-    return (failure?: Failure | Error) => this.#send("F", failureText(failure), this.token);
-  }
-
-  get heartbeat() {
-    return () => this.#send("H", "", this.token);
-  }
-
-  get hold() {
-    return () => {
-      this.#isHeld = true;
-    };
-  }
-
-  /** Whether its handler, in returning `value`, leaves it unanswered. */
-  isHeld(value: unknown): boolean {
-    return this.#isHeld && (value === undefined || (this.kind !== "callback" && this.kind !== "job"));
-  }
-}
 
 export class Dispatcher {
   /** The engine names a set of handlers by its index here. */
@@ -120,7 +51,14 @@ export class Dispatcher {
     const tape = new Tape(answer);
     let number = tape.count();
     while (!tape.isDone) {
-      const heading: Heading = [tape.count(), tape.name() as TaskKind, tape.name(), tape.name(), tape.value()];
+      const heading: Heading = [
+        tape.count(),
+        tape.name() as TaskKind,
+        tape.name(),
+        tape.name(),
+        tape.value(),
+        tape.value(),
+      ];
       for (let left = tape.count(); left > 0; left--) {
         const task = new HandledTask(heading, tape.value(), tape.count(), this.#send);
         this.#invoke(heading[0], number, task, tape.value());
@@ -199,17 +137,6 @@ export class Dispatcher {
 
 const resultText = (result: unknown, state: string): string =>
   toJsonText(result, "InvalidOutput", "The result of the handler", state);
-
-/** Anything can be thrown: an error of another realm, `{ error, cause }`, or text. */
-export function describeThrown(thrown: unknown): { name: string; message: string } {
-  const { error, cause, name = error, message = cause } = Object(thrown) as Record<string, unknown>;
-  const fallback = typeof thrown === "object" ? "" : String(thrown);
-  const text = (value: unknown, otherwise: string) => (typeof value === "string" ? wellFormed(value) : otherwise);
-  return { name: text(name, "Error"), message: text(message, wellFormed(fallback)) };
-}
-
-/** A message that was cut in the middle of a character is still a message. */
-const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, "\ufffd");
 
 function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";

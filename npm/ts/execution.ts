@@ -1,4 +1,4 @@
-import { failureText } from "./dispatcher.js";
+import { failureText } from "./answers.js";
 import type { Status, WasmSimulator } from "./generated/engine.js";
 import type { Json } from "./json.js";
 import { readDescription, readHistory, readPath, readVisits } from "./reading.js";

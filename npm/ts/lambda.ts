@@ -1,4 +1,4 @@
-import { describeThrown, outputText } from "./dispatcher.js";
+import { describeThrown, outputText } from "./answers.js";
 import type { WasmInvocation } from "./generated/engine.js";
 import { type Json, rawJson } from "./json.js";
 import type { Failure, Handler } from "./types.js";

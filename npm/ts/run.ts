@@ -1,6 +1,6 @@
 // One execution from start to end. The engine keeps no history of it; the result replays it if asked.
 
-import { Dispatcher, type Send } from "./dispatcher.js";
+import { Dispatcher } from "./dispatcher.js";
 import { SteplabError } from "./errors.js";
 import type { Status, WasmSimulator } from "./generated/engine.js";
 import type { Json } from "./json.js";
@@ -8,6 +8,7 @@ import type { StateMachine } from "./machine.js";
 import { type Description, readDescription, readHistory, readPath, readVisits } from "./reading.js";
 import { closeWorld, openWorld, type Start, start, toStart, toWorld, type World } from "./setup.js";
 import { Tape } from "./tape.js";
+import type { Send } from "./task.js";
 import type { Failure, HistoryEvent, Objects, Outcome, RunOptions, Visit } from "./types.js";
 import { guarded } from "./wasm.js";
 

@@ -1,6 +1,7 @@
+import { failureText, outputText } from "./answers.js";
 import { Autopilot } from "./autopilot.js";
 import { handlerNames } from "./cast.js";
-import { Dispatcher, failureText, outputText, type Send } from "./dispatcher.js";
+import { Dispatcher } from "./dispatcher.js";
 import { type ClientOptions, Endpoint } from "./endpoint.js";
 import { SteplabError } from "./errors.js";
 import { Execution } from "./execution.js";
@@ -9,6 +10,7 @@ import { type Json, payloadText, toJsonText } from "./json.js";
 import type { StateMachine } from "./machine.js";
 import { RequestHandler } from "./request-handler.js";
 import { openWorld, register, requireText, start, toMillis, toRole, toStart, toWorld } from "./setup.js";
+import type { Send } from "./task.js";
 import type { Cast, Duration, Failure, Handlers, Objects, Pending, StartOptions, Time, WorldOptions } from "./types.js";
 import { guarded, release } from "./wasm.js";
 

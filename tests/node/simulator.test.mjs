@@ -179,3 +179,25 @@ test("an execution shows itself as JSON", () => {
   const { name, status, output, history } = JSON.parse(JSON.stringify(execution));
   assert.deepEqual([name, status, output, history], ["one", "SUCCEEDED", 1, execution.history]);
 });
+
+test("a handler's token is the one that is pending, and a callback's is in a copy of its task", async () => {
+  const given = [];
+  const keep = (_, task) => {
+    given.push(task);
+    task.hold();
+  };
+  const branch = (name, state) => ({ StartAt: name, States: { [name]: { ...state, End: true } } });
+  const both = machine({
+    Both: { Type: "Parallel", Branches: [branch("Plain é", task()), branch("Ask", callback())] },
+  });
+  const sim = new Simulator();
+  sim.start(both, {}, { handlers: { "Plain é": keep, Ask: keep } });
+  await sim.settle();
+  const tokens = sim.pending().map(({ token }) => token);
+  sim.dispose();
+  assert.deepEqual([given[0].token, { ...given[1] }.token], tokens);
+  assert.deepEqual(
+    JSON.parse(JSON.stringify(given)).map(({ token }) => token),
+    tokens,
+  );
+});

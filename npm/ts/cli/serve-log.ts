@@ -1,7 +1,7 @@
 // What `steplab serve` prints: a line for each thing, or with --json an object.
 
+import { describeThrown } from "../answers.js";
 import type { Passenger } from "../autopilot.js";
-import { describeThrown } from "../dispatcher.js";
 import type { Simulator } from "../simulator.js";
 import type { Pending } from "../types.js";
 import { describeTask } from "./attendant.js";

@@ -5,7 +5,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { describeThrown } from "../dispatcher.js";
+import { describeThrown } from "../answers.js";
 import { SteplabError } from "../errors.js";
 import type { Project } from "../project.js";
 import { Simulator } from "../simulator.js";
