@@ -13,11 +13,12 @@ use talc::wasm::WasmBinning;
 
 const PAGE: usize = 64 * 1024;
 
-/// Small blocks are rounded up to a multiple of this, and aligned to it.
-const GRAIN: usize = 8;
-const SMALL_SIZES: usize = 64;
+/// talc hands out multiples of `GRAIN` bytes, and keeps the `TAIL` of each for itself. Small blocks use all the rest.
+const GRAIN: usize = 16;
+const TAIL: usize = size_of::<usize>();
+const SMALL_SIZES: usize = 32;
 
-/// talc gets back what is freed beyond this many blocks of a size, so that they hold 17 MB at most.
+/// talc gets back what is freed beyond this many blocks of a size, so that they hold 8 MB at most.
 const MOST_KEPT: usize = 1024;
 
 #[global_allocator]
@@ -41,16 +42,16 @@ struct Recycler;
 
 /// Which of the small sizes serves `layout`, if one does.
 fn small_size(layout: Layout) -> Option<usize> {
-    Some(layout.size().div_ceil(GRAIN)).filter(|grains| *grains < SMALL_SIZES && layout.align() <= GRAIN)
+    Some((layout.size() + TAIL).div_ceil(GRAIN)).filter(|grains| *grains < SMALL_SIZES && layout.align() <= GRAIN)
 }
 
 /// What talc is asked for, and is told of when the block goes back.
 fn rounded(layout: Layout) -> Layout {
-    small_size(layout).and_then(|grains| Layout::from_size_align(grains * GRAIN, GRAIN).ok()).unwrap_or(layout)
+    small_size(layout).and_then(|grains| Layout::from_size_align(grains * GRAIN - TAIL, GRAIN).ok()).unwrap_or(layout)
 }
 
 // SAFETY: every block is talc's, with the `rounded` layout. One on a stack is not in use, and has that stack's size,
-// which is enough for an address, as no layout here is empty.
+// which is enough for an address.
 unsafe impl GlobalAlloc for Recycler {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {

@@ -1,5 +1,7 @@
 //! The observer on the interpreter: every stage of every attempt. It costs nothing unless it is asked for.
 
+use std::num::NonZeroU32;
+
 use super::scope::{Extras, Scope};
 use super::thread::ThreadId;
 use super::{Execution, Failure, Recording, Usage, Visit};
@@ -155,7 +157,7 @@ impl Execution {
     fn open_record(&mut self, id: ThreadId) {
         if self.threads[id].attempt.is_none() {
             self.usage += Usage::RECORD;
-            self.threads[id].attempt = Some(self.attempts.len() as u32);
+            self.threads[id].attempt = NonZeroU32::new(self.attempts.len() as u32 + 1);
             let (visit, event_count) = (self.threads[id].visit.clone(), self.event_count());
             self.attempts.push(Attempt {
                 visit,
@@ -189,12 +191,12 @@ impl Execution {
     }
 
     pub(super) fn note_ending(&mut self, id: ThreadId, ending: impl FnOnce() -> Ending) {
-        if let Some(index) = self.threads[id].attempt.take() {
-            self.attempts[index as usize].ending = Some((self.now, ending()));
+        if let Some(place) = self.threads[id].attempt.take() {
+            self.attempts[place.get() as usize - 1].ending = Some((self.now, ending()));
         }
     }
 
     fn open_attempt(&mut self, id: ThreadId) -> Option<&mut Attempt> {
-        Some(&mut self.attempts[self.threads[id].attempt? as usize])
+        Some(&mut self.attempts[self.threads[id].attempt?.get() as usize - 1])
     }
 }

@@ -1,5 +1,6 @@
 //! The machine's own flow, each branch and each iteration, as records in a table.
 
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use super::failure::Raised;
@@ -56,8 +57,8 @@ pub(super) struct Thread {
     pub timer: Option<TimerKey>,
     /// It outlives a failure, so that a redrive can keep what had succeeded.
     pub children: Children,
-    /// Its place in the inspection records.
-    pub attempt: Option<u32>,
+    /// Its place in the inspection records, from 1.
+    pub attempt: Option<NonZeroU32>,
 }
 
 #[derive(Clone)]
