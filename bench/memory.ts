@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { distributedMap, waiting } from "./features.js";
-import { duration } from "./measure.js";
+import { duration, median } from "./measure.js";
 import { steplab } from "./packages.js";
 import { workloadNamed } from "./runs.js";
 
@@ -11,15 +11,18 @@ const megabytes = (bytes: number) => `${Math.round(bytes / 1e6)} MB`;
 const resident = () => megabytes(process.memoryUsage.rss());
 const peak = () => megabytes(process.resourceUsage().maxRSS * 1024);
 
-/** The time to deliver one of the first thousand tokens. */
+/** The median time to deliver one of the first thousand tokens, taken by the hundred. */
 function delivery(simulator: ReturnType<typeof waiting>): string {
   const tokens = simulator
     .executions()
     .slice(0, 1000)
     .map((execution) => execution.pending()[0]?.token);
-  const start = performance.now();
-  for (const token of tokens) simulator.sendTaskSuccess(token, {});
-  return duration((performance.now() - start) / tokens.length);
+  const times = Array.from({ length: 10 }, () => {
+    const start = performance.now();
+    for (const token of tokens.splice(0, 100)) simulator.sendTaskSuccess(token, {});
+    return (performance.now() - start) / 100;
+  });
+  return duration(median(times));
 }
 
 const MEASURES: Record<string, () => Promise<string>> = {
