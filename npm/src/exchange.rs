@@ -8,10 +8,11 @@
 //! a long output is left out if JavaScript can write it.
 //!
 //! Calls begin with the number of the first, and come in groups. A group has its handlers' tag, its kind, state,
-//! resource, execution and that one's key, and a count of calls. A call is its task's key, attempt and input.
+//! resource, execution and that one's key, and a count of calls. A call is its task's key, attempt and input. Only plain
+//! tasks whose tag is odd have keys: for others the first is empty, and the second is a token.
 
 use rustc_hash::FxHashMap;
-use steplab::execution::{Execution, Key, Token};
+use steplab::execution::{Execution, Key, TaskKind, Token};
 use steplab::simulator::{ExecutionId, Pending, Progress, Reply, TaskRef, parse_output};
 use steplab::value::Text;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -119,12 +120,17 @@ impl WasmSimulator {
         tape.count(self.calls.next);
         self.calls.open.reserve(calls.len());
         for group in calls.chunk_by(|a, b| (a.id.execution, a.visit().state) == (b.id.execution, b.visit().state)) {
-            write_heading(&group[0], &mut tape);
+            let has_keys = group[0].cast.tag % 2 == 1 && group[0].task.kind == TaskKind::Task;
+            write_heading(&group[0], has_keys, &mut tape);
             tape.count(group.len() as u32);
             for call in group {
                 self.calls.open.insert(self.calls.next, call.id);
                 self.calls.next = self.calls.next.wrapping_add(1);
-                tape.ascii(spell(call.id.task.key));
+                if has_keys {
+                    tape.ascii(spell(call.id.task.key));
+                } else {
+                    write_token(call.execution.token(call.task), tape.pooled());
+                }
                 tape.count(call.attempt());
                 tape.value(call.input());
             }
@@ -133,13 +139,19 @@ impl WasmSimulator {
     }
 }
 
-fn write_heading(call: &Pending, tape: &mut Tape) {
+fn write_token(token: Token, json: &mut String) {
+    json.push('"');
+    token.write(json);
+    json.push('"');
+}
+
+fn write_heading(call: &Pending, has_keys: bool, tape: &mut Tape) {
     tape.count(call.cast.tag);
     for name in [&Text::key(call.task.kind.as_str()), call.state_name(), &call.resource().arn] {
         tape.name(name);
     }
     tape.string(call.execution.name());
-    tape.ascii(spell(call.execution.start().key));
+    if has_keys { tape.ascii(spell(call.execution.start().key)) } else { tape.ascii([]) }
 }
 
 /// Seven bits to a character, lowest first.
@@ -147,7 +159,7 @@ fn spell(key: Key) -> [u8; 10] {
     std::array::from_fn(|place| (key.0 >> (7 * place)) as u8 & 0x7f)
 }
 
-/// The token of a call, from the keys that came with it. Most handlers never ask for theirs.
+/// The token of a call, from the keys that came with it.
 #[wasm_bindgen(js_name = tokenOf)]
 pub fn token_of(execution_key: &str, task_key: &str, state: &str) -> String {
     let read = |spelt: &str| Key(spelt.bytes().rfold(0, |key, digit| key << 7 | u64::from(digit)));

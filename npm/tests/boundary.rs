@@ -15,13 +15,13 @@ fn text_packet(text: &str) -> Vec<u8> {
 #[wasm_bindgen_test]
 fn a_call_goes_out_and_its_reply_ends_the_run() {
     let (machine, cast) =
-        (WasmMachine::new(WORK.as_bytes(), "").unwrap(), WasmCast::new(vec!["Work".into()], "", 0).unwrap());
+        (WasmMachine::new(WORK.as_bytes(), "").unwrap(), WasmCast::new(vec!["Work".into()], "", 1).unwrap());
     let mut simulator = WasmSimulator::new();
     let id = simulator.start(&machine, &text_packet("9007199254740993"), None, &cast).unwrap();
     let calls = simulator.run(b"", id).unwrap();
     let (pool, tape) = calls.split_once('\n').unwrap();
     assert!(pool.starts_with(r#"C[0,"arn:aws:lambda:"#) && pool.ends_with(",9007199254740993]"));
-    let keys = tape.strip_prefix("\0\0\0s\x04task\0s\x04Work\0pps\n").unwrap();
+    let keys = tape.strip_prefix("\0\x01\0s\x04task\0s\x04Work\0pps\n").unwrap();
     assert_eq!((&keys[10..13], &keys[23..]), ("\x01s\n", "\x01p"));
     let token = token_of(&keys[..10], &keys[13..23], "Work");
     simulator.send('H', "", &token).unwrap();

@@ -6,7 +6,7 @@ import { type Json, toJsonText } from "./json.js";
 import { pack } from "./pack.js";
 import { Packet } from "./packet.js";
 import { Tape } from "./tape.js";
-import { HandledTask, type Heading, type Send } from "./task.js";
+import { type HandledTask, type Heading, type Send, TaskWithKey, TaskWithToken } from "./task.js";
 import type { Handlers } from "./types.js";
 
 /** How a handler ended. */
@@ -19,31 +19,27 @@ enum Ending {
 const NO_REPLIES = new Uint8Array();
 
 export class Dispatcher {
-  /** The engine names a set of handlers by its index here. */
+  /** A set of handlers has twice its index here as its tag, plus one if they all name only their input. */
   readonly #handlers: (Handlers | undefined)[];
   readonly #send: Send;
-  #tags: Map<Handlers, number> | undefined;
+  #indexes: Map<Handlers, number> | undefined;
   #replies: Packet | undefined;
   #fault: unknown;
   #change: Promise<void> | undefined;
   #announce: (() => void) | undefined;
 
-  /** `first` gets the tag 0. */
+  /** `first` gets the index 0. */
   constructor(send: Send, first?: Handlers) {
     this.#send = send;
     this.#handlers = [first];
   }
 
   tagOf(handlers: Handlers | undefined): number {
-    if (handlers === undefined || handlers === this.#handlers[0]) return 0;
-    this.#tags ??= new Map();
-    const tag = this.#tags.get(handlers) ?? this.#handlers.push(handlers) - 1;
-    this.#tags.set(handlers, tag);
-    return tag;
+    return 2 * this.#indexOf(handlers) + Number(Object.values(handlers ?? {}).every(({ length }) => length === 1));
   }
 
   handlersOf(tag: number): Handlers | undefined {
-    return this.#handlers[tag];
+    return this.#handlers[tag >> 1];
   }
 
   /** Makes the calls of an answer that begins with `C`. */
@@ -59,8 +55,9 @@ export class Dispatcher {
         tape.value(),
         tape.value(),
       ];
+      const Task = heading[5] === "" ? TaskWithToken : TaskWithKey;
       for (let left = tape.count(); left > 0; left--) {
-        const task = new HandledTask(heading, tape.value(), tape.count(), this.#send);
+        const task = new Task(heading, tape.value(), tape.count(), this.#send);
         this.#invoke(heading[0], number, task, tape.value());
         number = (number + 1) | 0;
       }
@@ -95,9 +92,17 @@ export class Dispatcher {
     this.#announce = undefined;
   }
 
+  #indexOf(handlers: Handlers | undefined): number {
+    if (handlers === undefined || handlers === this.#handlers[0]) return 0;
+    this.#indexes ??= new Map();
+    const index = this.#indexes.get(handlers) ?? this.#handlers.push(handlers) - 1;
+    this.#indexes.set(handlers, index);
+    return index;
+  }
+
   #invoke(tag: number, number: number, task: HandledTask, input: Json): void {
     try {
-      const result = this.#handlers[tag]?.[task.state]?.(input, task);
+      const result = this.handlersOf(tag)?.[task.state]?.(input, task);
       if (!isThenable(result)) this.#returned(number, task, result);
       else this.#await(number, task, result);
     } catch (thrown) {

@@ -180,24 +180,25 @@ test("an execution shows itself as JSON", () => {
   assert.deepEqual([name, status, output, history], ["one", "SUCCEEDED", 1, execution.history]);
 });
 
-test("a handler's token is the one that is pending, and a callback's is in a copy of its task", async () => {
-  const given = [];
-  const keep = (_, task) => {
-    given.push(task);
+test("a handler's token is the one that is pending, however it takes its task", async () => {
+  let given;
+  const named = (_, task) => {
+    given = task;
     task.hold();
   };
-  const branch = (name, state) => ({ StartAt: name, States: { [name]: { ...state, End: true } } });
-  const both = machine({
-    Both: { Type: "Parallel", Branches: [branch("Plain é", task()), branch("Ask", callback())] },
-  });
-  const sim = new Simulator();
-  sim.start(both, {}, { handlers: { "Plain é": keep, Ask: keep } });
-  await sim.settle();
-  const tokens = sim.pending().map(({ token }) => token);
-  sim.dispose();
-  assert.deepEqual([given[0].token, { ...given[1] }.token], tokens);
-  assert.deepEqual(
-    JSON.parse(JSON.stringify(given)).map(({ token }) => token),
-    tokens,
-  );
+  const unnamed = (input, ...rest) => named(input, ...rest);
+  const copy = (task) => ({ ...task });
+  for (const [state, handler, view] of [
+    [task(), named, copy],
+    [callback(), unnamed, copy],
+    [task(), unnamed, (task) => task],
+    [task(), unnamed, (task) => JSON.parse(JSON.stringify(task))],
+  ]) {
+    const sim = new Simulator();
+    sim.start(machine({ "Work é": state }), {}, { handlers: { "Work é": handler } });
+    await sim.settle();
+    const [{ token }] = sim.pending();
+    sim.dispose();
+    assert.equal(view(given).token, token);
+  }
 });
