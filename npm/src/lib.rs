@@ -1,7 +1,8 @@
 //! Converts between JavaScript and the engine. No rule of the States Language lives here.
 //!
-//! A run's payloads come in a [`packet`] and go out on a [`tape`]. All else crosses as JSON text, which is quicker than
-//! objects, and keeps numbers and `__proto__` keys as they are.
+//! A run's payloads come in a [`packet`] and go out on a [`tape`]. Histories and visits use the tape too, and a
+//! definition to validate may come in a packet. Other data crosses as JSON text, which is quicker than objects, and
+//! keeps numbers and `__proto__` keys as they are.
 
 #[cfg(target_family = "wasm")]
 mod allocator;

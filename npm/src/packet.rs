@@ -1,5 +1,4 @@
-//! The form in which a run's input and replies come in. JavaScript writes it in a third of the time of JSON; see
-//! npm/ts/pack.ts.
+//! The form in which a run's input and replies come in. JavaScript writes it faster than JSON; see npm/ts/pack.ts.
 //!
 //! A value begins with a little-endian word of 32 bits. Its lowest three are a tag, and the rest a signed number.
 //!
